@@ -1,0 +1,56 @@
+// Command yarn_exporter is a Prometheus exporter for Apache Hadoop YARN.
+package main
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/prometheus/common/promslog"
+
+	"yarn_exporter/collectors"
+	"yarn_exporter/internal/config"
+)
+
+// exitFailure leaves 1 and 2 free to report on a cluster.
+const exitFailure = 3
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop) // A second signal ends the process at once.
+	if err := run(ctx, os.Args[1:]); err != nil {
+		fmt.Fprintln(os.Stderr, "yarn_exporter:", err)
+		os.Exit(exitFailure)
+	}
+}
+
+func run(ctx context.Context, args []string) error {
+	c, err := config.Parse(args, os.Stdout)
+	if err != nil {
+		return err
+	}
+	logger := promslog.New(&c.Log)
+	switch {
+	case c.Command == config.Record:
+		return record(ctx, c, logger)
+	case c.Command == config.Demo:
+		return serveDemo(ctx, c, logger)
+	case c.Replay != "":
+		return serveReplay(ctx, c, logger)
+	}
+	return serveLive(ctx, c, logger)
+}
+
+func clusterOptions(c config.Config, logger *slog.Logger) collectors.Options {
+	return collectors.Options{
+		URLs:           c.Addresses,
+		PollInterval:   c.PollInterval,
+		JMXCachePeriod: c.JMXCachePeriod,
+		NoActivities:   !c.Activities,
+		MaxReplyBytes:  c.MaxReplyBytes,
+		Logger:         logger,
+	}
+}

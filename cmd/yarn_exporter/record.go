@@ -1,0 +1,68 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"os"
+	"time"
+
+	"yarn_exporter/collectors"
+	"yarn_exporter/internal/config"
+	"yarn_exporter/internal/recording"
+	"yarn_exporter/internal/snapshot"
+	"yarn_exporter/internal/yarn"
+)
+
+func record(ctx context.Context, c config.Config, logger *slog.Logger) error {
+	if existing, err := os.Stat(c.RecordFile); err == nil && existing.Mode().IsRegular() && existing.Size() > 0 {
+		return fmt.Errorf("%s exists: remove it, or name another file", c.RecordFile)
+	}
+	// It names the cluster's users, hosts and applications.
+	file, err := os.OpenFile(c.RecordFile, os.O_WRONLY|os.O_CREATE, 0o600)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+
+	header := recording.Header{PollIntervalMs: c.PollInterval.Milliseconds(), JMXCachePeriodMs: c.JMXCachePeriod.Milliseconds()}
+	for _, typed := range c.Addresses {
+		address, err := yarn.ParseAddress(typed)
+		if err != nil {
+			return err
+		}
+		header.URLs = append(header.URLs, address.Base)
+	}
+	recorder, err := recording.NewRecorder(file, header, yarn.NewTransport())
+	if err != nil {
+		return err
+	}
+	options := clusterOptions(c, logger)
+	options.Transport = recorder
+	cluster, err := collectors.New(options)
+	if err != nil {
+		return err
+	}
+
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	if c.Duration > 0 {
+		defer time.AfterFunc(c.Duration, stop).Stop()
+	}
+	logger.Info("Recording; interrupt it to stop", "file", c.RecordFile)
+	cluster.Run(ctx, func(*snapshot.Snapshot) {
+		if _, err := recorder.Status(); err != nil {
+			stop()
+		}
+	})
+	if err := errors.Join(recorder.Close(), file.Close()); err != nil {
+		return fmt.Errorf("the recording is cut short: %w", err)
+	}
+	replies, _ := recorder.Status()
+	if replies == 0 {
+		return fmt.Errorf("no ResourceManager answered, so %s holds only failures: check --yarn.url", c.RecordFile)
+	}
+	logger.Info("Recorded", "file", c.RecordFile, "replies", replies)
+	return nil
+}

@@ -1,0 +1,124 @@
+// Package collectors polls a YARN cluster, owns all state over time, and publishes immutable snapshots.
+//
+// One goroutine, Run's, owns the state. Each request runs in a goroutine of its own and hands back a function
+// that applies its result. So a request that hangs delays nothing else, and nothing needs a lock.
+package collectors
+
+import (
+	"context"
+	"time"
+
+	"yarn_exporter/internal/diagnose"
+	"yarn_exporter/internal/rate"
+	"yarn_exporter/internal/snapshot"
+	"yarn_exporter/internal/yarn"
+)
+
+// Cluster polls one cluster.
+type Cluster struct {
+	options Options
+	client  yarn.Client
+
+	election
+	sources  []*source
+	inFlight int
+	results  chan func()
+
+	replies  yarn.Cluster
+	assigned float64
+	meter    *rate.Meter
+	doctor   *diagnose.Doctor
+
+	published *snapshot.Snapshot
+}
+
+// New checks the options. It sends nothing.
+func New(options Options) (*Cluster, error) {
+	addresses, err := options.addresses()
+	if err != nil {
+		return nil, err
+	}
+	options = options.withDefaults()
+	c := &Cluster{
+		options:   options,
+		client:    yarn.Client{Transport: options.Transport, MaxReplyBytes: options.MaxReplyBytes},
+		results:   make(chan func()),
+		assigned:  yarn.Unknown(),
+		meter:     rate.NewMeter(options.JMXCachePeriod),
+		doctor:    diagnose.New(diagnose.Settings{PollInterval: options.PollInterval, Activities: !options.NoActivities}),
+		published: snapshot.Empty(),
+	}
+	c.addManagers(addresses)
+	c.addSources()
+	return c, nil
+}
+
+// Run polls until the context ends, and returns when every request has. It calls publish about once a second,
+// which must not block. Run may be called once.
+func (c *Cluster) Run(ctx context.Context, publish func(*snapshot.Snapshot)) {
+	for ctx.Err() == nil {
+		now := c.options.Clock.Now()
+		c.expire(now)
+		c.doctor.Observe(now, c.replies)
+		wake := c.launchDue(ctx, now)
+		if c.inFlight == 0 || now.Sub(c.published.Taken) >= 2*rate.Tick {
+			publish(c.snapshot(now))
+		}
+		select {
+		case apply := <-c.results:
+			c.inFlight--
+			if ctx.Err() == nil {
+				apply()
+			}
+		case <-c.options.Clock.Wake(wake, c.inFlight > 0):
+		case <-ctx.Done():
+		}
+	}
+	for ; c.inFlight > 0; c.inFlight-- {
+		<-c.results
+	}
+}
+
+// launchDue sends every request that is due, and returns when to look again.
+func (c *Cluster) launchDue(ctx context.Context, now time.Time) (wake time.Time) {
+	wake = now.Add(rate.Tick)
+	for _, s := range c.sources {
+		if s.busy || s.manager == nil && c.followed == nil {
+			continue
+		}
+		if !now.Before(s.due) {
+			c.launch(ctx, s, now)
+		} else if s.due.Before(wake) {
+			wake = s.due
+		}
+	}
+	return wake
+}
+
+func (c *Cluster) launch(ctx context.Context, s *source, now time.Time) {
+	request := s.next(now)
+	if request == nil {
+		return
+	}
+	target, run := c.followed, c.run
+	if s.manager != nil {
+		target = s.manager
+	}
+	address := target.Address
+	s.busy = true
+	c.inFlight++
+	go func() {
+		ctx, cancel := context.WithTimeout(ctx, s.timeout())
+		defer cancel()
+		apply, err := request(ctx, address)
+		finished := c.options.Clock.Now()
+		c.results <- func() {
+			s.busy = false
+			if s.manager == nil && run != c.run {
+				return // It describes a ResourceManager that is no longer the active one.
+			}
+			c.settle(s, now, finished, err)
+			apply(finished)
+		}
+	}()
+}

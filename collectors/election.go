@@ -1,0 +1,95 @@
+package collectors
+
+import (
+	"slices"
+	"time"
+
+	"yarn_exporter/internal/yarn"
+)
+
+// election is the search for the active ResourceManager.
+type election struct {
+	managers []yarn.Manager
+	// followed is the one that the other sources ask. It stays so through a failure of its /info alone.
+	followed  *yarn.Manager
+	startedOn float64
+	// run changes with each new active ResourceManager, and when the old one steps down.
+	run int
+	// elections has each one's source for /info.
+	elections []*source
+}
+
+func (c *Cluster) addManagers(addresses []yarn.Address) {
+	c.managers = make([]yarn.Manager, len(addresses))
+	for i, address := range addresses {
+		manager := &c.managers[i]
+		manager.Address = address
+		s := c.add("info@"+address.Name(), everyPoll, always(ask(c, yarn.InfoEndpoint(), func(now time.Time, info *yarn.Info, err *yarn.Error) {
+			manager.Info, manager.Err = info, err
+			c.elect(now)
+		})), func() {})
+		s.manager = manager
+		c.elections = append(c.elections, s)
+	}
+}
+
+// active returns the ResourceManager that says it is active. Of two, the one that became so last is believed.
+func (e *election) active() *yarn.Manager {
+	var active *yarn.Manager
+	for i := range e.managers {
+		if info := e.managers[i].Info; info != nil && info.Active() && (active == nil || info.StartedOn > active.Info.StartedOn) {
+			active = &e.managers[i]
+		}
+	}
+	return active
+}
+
+func (c *Cluster) elect(now time.Time) {
+	c.doctor.ObserveManagers(now, slices.Clone(c.managers))
+	switch active := c.active(); {
+	case active != nil && (active != c.followed || active.Info.StartedOn != c.startedOn):
+		c.options.Logger.Info("Following the active ResourceManager", "resourcemanager", active.Address.Name(), "version", active.Info.Version)
+		c.follow(now, active)
+		c.startedOn = active.Info.StartedOn
+	case active == nil && c.followed != nil && c.followed.Info != nil:
+		c.options.Logger.Warn("The ResourceManager is no longer active", "resourcemanager", c.followed.Address.Name(), "state", c.followed.Info.HAState)
+		c.follow(now, nil)
+		fallthrough
+	case active == nil:
+		for _, s := range c.elections {
+			s.due = earlier(s.due, s.lastUsed.Add(searchInterval))
+		}
+	}
+}
+
+// follow begins a new run: counters start again at a failover, and nothing that was read before still holds.
+func (c *Cluster) follow(now time.Time, manager *yarn.Manager) {
+	c.followed = manager
+	c.run++
+	c.meter.Reset()
+	c.doctor.Reset()
+	for _, s := range c.sources {
+		if s.manager == nil {
+			s.forget()
+			s.due, s.expires, s.failures = now, time.Time{}, 0
+		}
+	}
+}
+
+// askManagersSoon brings the next /info forward, but to no more than one a second.
+func (e *election) askManagersSoon(now time.Time) {
+	for _, s := range e.elections {
+		if soon := s.lastUsed.Add(time.Second); soon.After(now) {
+			s.due = earlier(s.due, soon)
+		} else {
+			s.due = earlier(s.due, now)
+		}
+	}
+}
+
+func earlier(a, b time.Time) time.Time {
+	if b.Before(a) {
+		return b
+	}
+	return a
+}

@@ -1,0 +1,65 @@
+package collectors
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net/http"
+	"slices"
+	"time"
+
+	"yarn_exporter/internal/yarn"
+)
+
+// Options configures a Cluster. Only URLs is required.
+type Options struct {
+	// URLs has the web address of each of the cluster's ResourceManagers.
+	URLs []string
+	// PollInterval is 15 s by default.
+	PollInterval time.Duration
+	// JMXCachePeriod is how long Hadoop's JMX repeats a value: 10 s by default.
+	JMXCachePeriod time.Duration
+	// NoActivities forbids the requests that confirm a stuck reservation.
+	NoActivities bool
+	// MaxReplyBytes limits one reply after inflation: 512 MiB by default.
+	MaxReplyBytes int64
+
+	Transport http.RoundTripper
+	Clock     Clock
+	Logger    *slog.Logger
+}
+
+func (o Options) withDefaults() Options {
+	o.PollInterval = cmp.Or(o.PollInterval, 15*time.Second)
+	o.JMXCachePeriod = cmp.Or(o.JMXCachePeriod, 10*time.Second)
+	o.MaxReplyBytes = cmp.Or(o.MaxReplyBytes, yarn.DefaultMaxReplyBytes)
+	o.Logger = cmp.Or(o.Logger, slog.New(slog.DiscardHandler))
+	if o.Transport == nil {
+		o.Transport = yarn.NewTransport()
+	}
+	if o.Clock == nil {
+		o.Clock = wallClock{}
+	}
+	return o
+}
+
+func (o Options) addresses() ([]yarn.Address, error) {
+	if len(o.URLs) == 0 {
+		return nil, errors.New("no ResourceManager is given")
+	}
+	if o.PollInterval < 0 || o.JMXCachePeriod < 0 || o.MaxReplyBytes < 0 {
+		return nil, errors.New("the poll interval, the cache period and the reply limit must be positive")
+	}
+	var addresses []yarn.Address
+	for i, typed := range o.URLs {
+		address, err := yarn.ParseAddress(typed)
+		if err != nil {
+			return nil, fmt.Errorf("ResourceManager %d: %w", i+1, err)
+		}
+		if !slices.ContainsFunc(addresses, func(a yarn.Address) bool { return a.Name() == address.Name() }) {
+			addresses = append(addresses, address)
+		}
+	}
+	return addresses, nil
+}

@@ -1,0 +1,91 @@
+package collectors
+
+import (
+	"slices"
+	"time"
+
+	"yarn_exporter/internal/diagnose"
+	"yarn_exporter/internal/snapshot"
+	"yarn_exporter/internal/yarn"
+)
+
+// followUpMemory is how long the health of a follow-up source is shown after its last request.
+const followUpMemory = 5 * time.Minute
+
+func (c *Cluster) snapshot(now time.Time) *snapshot.Snapshot {
+	s := &snapshot.Snapshot{
+		Taken:    now,
+		Managers: slices.Clone(c.managers),
+		Assigned: c.assigned,
+		Rates:    c.rates(),
+		Report:   c.doctor.Report(now),
+		Bulk:     c.published.Bulk,
+	}
+	if active := c.active(); active != nil {
+		s.Active = new(*active)
+	}
+	s.Sources, s.Ready = c.health(now)
+	s.Ready = s.Ready || c.published.Ready
+	if !yarn.Known(c.assigned) {
+		s.BlindSpots = append(s.BlindSpots, diagnose.BlindSpot{
+			Detector: diagnose.AssignmentRate, Reason: "there is no current reading of the root queue's bean",
+			Remedy: "See the error of the source 'assignments'.",
+		})
+	}
+	if s.Bulk.Cluster != c.replies {
+		s.Bulk = &snapshot.Bulk{Cluster: c.replies, ReservationAges: c.doctor.ReservationAges()}
+	}
+	c.logFindings(c.published.Findings, s.Findings)
+	c.published = s
+	return s
+}
+
+func (c *Cluster) rates() []snapshot.Rate {
+	if !yarn.Known(c.assigned) {
+		return nil
+	}
+	var rates []snapshot.Rate
+	for _, window := range []struct {
+		name   string
+		length time.Duration
+	}{{"1m", time.Minute}, {"5m", 5 * time.Minute}, {"15m", 15 * time.Minute}} {
+		if perSecond, known := c.meter.PerSecond(window.length); known {
+			rates = append(rates, snapshot.Rate{Window: window.name, PerSecond: perSecond})
+		}
+	}
+	return rates
+}
+
+func (c *Cluster) health(now time.Time) (sources []snapshot.Source, allTried bool) {
+	allTried = true
+	for _, s := range c.sources {
+		health := s.Source
+		switch {
+		case s.pace == onDemand && (s.Requests == 0 || now.Sub(s.lastUsed) > followUpMemory):
+			continue
+		case s.manager == nil && c.followed == nil:
+			health.Err = &yarn.Error{Cause: yarn.Unreachable, Message: "there is no active ResourceManager to ask"}
+		case s.Requests == 0:
+			health.Err, allTried = &yarn.Error{Cause: yarn.Timeout, Message: "no answer yet"}, false
+		}
+		sources = append(sources, health)
+	}
+	return sources, allTried
+}
+
+// logFindings writes one line when a warning or a critical finding appears, and one when it goes.
+func (c *Cluster) logFindings(before, after []diagnose.Finding) {
+	each := func(these, unless []diagnose.Finding, log func(string, ...any), message string) {
+		known := map[[4]string]bool{}
+		for _, f := range unless {
+			known[[4]string{f.Kind, f.Severity, f.Application, f.Node}] = true
+		}
+		for _, f := range these {
+			if f.Severity != diagnose.Info && !known[[4]string{f.Kind, f.Severity, f.Application, f.Node}] {
+				log(message, "kind", f.Kind, "severity", f.Severity, "summary", f.Summary)
+			}
+		}
+	}
+	each(after, before, c.options.Logger.Warn, "Finding")
+	each(before, after, c.options.Logger.Info, "Finding ended")
+}

@@ -1,0 +1,57 @@
+package lab
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// Scenario is a file in e2e/scenarios.
+type Scenario struct {
+	Name string
+	// Releases is from a line "# releases: ...", and by default all.
+	Releases []string
+	// Flags is from a line "# flags: ...", and goes to the exporter.
+	Flags    []string
+	Commands []string
+}
+
+// Scenarios reads the scenarios whose names match a glob.
+func Scenarios(glob string) ([]Scenario, error) {
+	files, err := filepath.Glob(Path("e2e", "scenarios", glob+".lab"))
+	if err != nil {
+		return nil, err
+	}
+	var scenarios []Scenario
+	for _, file := range files {
+		text, err := os.ReadFile(file)
+		if err != nil {
+			return nil, err
+		}
+		s := Scenario{Name: strings.TrimSuffix(filepath.Base(file), ".lab"), Releases: Releases()}
+		for line := range strings.Lines(string(text)) {
+			if list, ok := strings.CutPrefix(line, "# releases:"); ok {
+				s.Releases = strings.Fields(list)
+			} else if list, ok := strings.CutPrefix(line, "# flags:"); ok {
+				s.Flags = strings.Fields(list)
+			} else if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
+				s.Commands = append(s.Commands, line)
+			}
+		}
+		scenarios = append(scenarios, s)
+	}
+	return scenarios, nil
+}
+
+// RecordingPath is where the scenario's recording on a release is kept.
+func (s Scenario) RecordingPath(release string) string {
+	if s.Name == "demo" {
+		return Path("internal", "demo", "demo.rec")
+	}
+	return Path("e2e", "recordings", release, s.Name+".rec")
+}
+
+// TimelinePath is where the timeline of that recording is kept.
+func (s Scenario) TimelinePath(release string) string {
+	return Path("e2e", "recordings", release, s.Name+".timeline")
+}

@@ -1,0 +1,78 @@
+package diagnose
+
+import (
+	"time"
+
+	"yarn_exporter/internal/yarn"
+)
+
+// nodeWatch remembers how each running node has changed from poll to poll.
+type nodeWatch struct {
+	polled time.Time
+	byID   map[string]*watchedNode
+	// byPlace is built when a blacklist first needs it.
+	byPlace map[string][]*watchedNode
+}
+
+type watchedNode struct {
+	*yarn.Node
+	// changed is the last poll that showed its use changed, or the node for the first time.
+	changed time.Time
+	// gained is the last poll that showed more containers. A reserved node gains none.
+	gained time.Time
+}
+
+func (w *nodeWatch) observe(now time.Time, nodes *yarn.Nodes) {
+	next := nodeWatch{polled: now, byID: make(map[string]*watchedNode, len(nodes.Managers))}
+	for i := range nodes.Managers {
+		node := &watchedNode{Node: &nodes.Managers[i], changed: now}
+		if node.State != "running" {
+			continue
+		}
+		if before := w.byID[node.ID]; before != nil {
+			node.gained = before.gained
+			if node.Containers > before.Containers {
+				node.gained = now
+			}
+			if node.Containers == before.Containers && node.Allocated.Memory == before.Allocated.Memory {
+				node.changed = before.changed
+			}
+		}
+		next.byID[node.ID] = node
+	}
+	*w = next
+}
+
+// at returns the nodes that blacklist entries stand for, by id.
+func (w *nodeWatch) at(places []string) map[string]*watchedNode {
+	if len(places) == 0 {
+		return nil
+	}
+	if w.byPlace == nil {
+		w.byPlace = map[string][]*watchedNode{}
+		for _, node := range w.byID {
+			for _, place := range node.Places() {
+				w.byPlace[place] = append(w.byPlace[place], node)
+			}
+		}
+	}
+	found := map[string]*watchedNode{}
+	for _, place := range places {
+		for _, node := range w.byPlace[place] {
+			found[node.ID] = node
+		}
+	}
+	return found
+}
+
+// hasRoom tells whether a container would fit now.
+func (n *watchedNode) hasRoom(size yarn.Resources) bool {
+	for name, amount := range size.Custom {
+		if n.Free.Custom[name] < amount {
+			return false
+		}
+	}
+	// Vcores are overcommitted only where the scheduler goes by memory alone.
+	lacksVCores := n.Free.VCores >= 0 && n.Free.VCores < size.VCores
+	return n.Free.Memory >= size.Memory && !lacksVCores
+}

@@ -1,0 +1,121 @@
+package families
+
+import (
+	"slices"
+	"time"
+
+	"yarn_exporter/internal/diagnose"
+	"yarn_exporter/internal/snapshot"
+	"yarn_exporter/internal/yarn"
+)
+
+func status() table {
+	type T = *snapshot.Snapshot
+	const locality = "QueueMetrics,q0=root: Aggregate{NodeLocal,RackLocal,OffSwitch}ContainersAllocated"
+	return subject[T]{name: "status", each: one(func(s T) T { return s }), families: []family[T]{
+		{name: "yarn_up", help: "Whether an active ResourceManager answers.", from: "/info: haState",
+			value: func(s T) float64 { return truth(s.Active != nil) }},
+		{name: "yarn_containers_assigned_total", help: "Containers assigned in all partitions since the ResourceManager became active.", from: locality,
+			value: func(s T) float64 { return s.Assigned }},
+		{name: "yarn_containers_assigned_per_second", help: "Containers assigned per second in all partitions. Absent until the window is covered.",
+			labels: []string{"window"}, from: locality,
+			values: func(s T, emit emit) {
+				for _, rate := range s.Rates {
+					emit(rate.PerSecond, rate.Window)
+				}
+			}},
+		{name: "yarn_findings", help: "Findings, as /api/v1/findings lists them.", labels: []string{"kind", "severity"},
+			values: func(s T, emit emit) {
+				counts := map[[2]string]float64{}
+				for _, f := range s.Findings {
+					counts[[2]string{f.Kind, f.Severity}]++
+				}
+				for _, class := range diagnose.Classes() {
+					emit(counts[[2]string{class.Kind, class.Severity}], class.Kind, class.Severity)
+				}
+			}},
+		{name: "yarn_exporter_detector_blind", help: "Whether a detector lacks what it needs, so that its silence means nothing.", labels: []string{"detector"},
+			values: func(s T, emit emit) {
+				for _, detector := range diagnose.Detectors() {
+					emit(truth(slices.ContainsFunc(s.BlindSpots, func(b diagnose.BlindSpot) bool { return b.Detector == detector })), detector)
+				}
+			}},
+	}}
+}
+
+func resourceManagers() table {
+	type T = yarn.Manager
+	return subject[T]{
+		name: "resourcemanagers", labels: []string{"resourcemanager"},
+		each: many(func(s *snapshot.Snapshot) []T { return s.Managers }, func(m T) []string { return []string{m.Address.Name()} }),
+		families: []family[T]{
+			{name: "yarn_resourcemanager_up", help: "Whether this ResourceManager answers, in any HA state.", from: "/info",
+				value: func(m T) float64 { return truth(m.Info != nil) }},
+			{name: "yarn_resourcemanager_ha_state", help: "1 for the ResourceManager's HA state, 0 for the others.", labels: []string{"state"}, from: "/info: haState",
+				values: func(m T, emit emit) {
+					if m.Info != nil {
+						oneOf(emit, yarn.HAStates(), m.Info.HAState)
+					}
+				}},
+			{name: "yarn_resourcemanager_info", help: "The ResourceManager's Hadoop release. Always 1.", labels: []string{"version"}, from: "/info: resourceManagerVersion",
+				values: func(m T, emit emit) {
+					if m.Info != nil {
+						emit(1, m.Info.Version)
+					}
+				}},
+			{name: "yarn_resourcemanager_active_since_timestamp_seconds", help: "When the ResourceManager became active. Absent on a standby.", from: "/info: startedOn",
+				values: func(m T, emit emit) {
+					if m.Info != nil && m.Info.Active() {
+						emit(m.Info.StartedOn)
+					}
+				}},
+		},
+	}
+}
+
+func sources() table {
+	type T = snapshot.Source
+	return subject[T]{
+		name: "exporter", labels: []string{"source"},
+		each: many(func(s *snapshot.Snapshot) []T { return s.Sources }, func(s T) []string { return []string{s.Name} }),
+		families: []family[T]{
+			{name: "yarn_exporter_source_up", help: "Whether the source's last request succeeded.",
+				value: func(s T) float64 { return truth(s.Err == nil) }},
+			{name: "yarn_exporter_source_failure_info", help: "Why the source's last request failed. Always 1, and absent after a success.", labels: []string{"cause"},
+				values: func(s T, emit emit) {
+					if s.Err != nil {
+						emit(1, string(s.Err.Cause))
+					}
+				}},
+			{name: "yarn_exporter_source_duration_seconds", help: "How long the source's last request took, decoding included.",
+				value: func(s T) float64 { return when(s.Requests > 0, s.Duration.Seconds()) }},
+			{name: "yarn_exporter_source_last_success_timestamp_seconds", help: "When the source last succeeded.",
+				value: func(s T) float64 { return when(!s.LastSuccess.IsZero(), timestamp(s.LastSuccess)) }},
+			{name: "yarn_exporter_source_interval_seconds", help: "How often the source is asked. Absent for follow-up requests.",
+				value: func(s T) float64 { return when(s.Interval > 0, s.Interval.Seconds()) }},
+			{name: "yarn_exporter_source_requests_total", help: "Requests that the source has sent to Hadoop.",
+				value: func(s T) float64 { return float64(s.Requests) }},
+		},
+	}
+}
+
+func limits(dropped Dropped) table {
+	type T = *snapshot.Snapshot
+	return subject[T]{name: "exporter", each: one(func(s T) T { return s }), families: []family[T]{
+		{name: "yarn_exporter_dropped_entities", help: "Nodes, queues or other things that a limit keeps off this page.", labels: []string{"subject"},
+			values: func(_ T, emit emit) {
+				for name, count := range dropped {
+					emit(float64(count), name)
+				}
+			}},
+	}}
+}
+
+func when(known bool, value float64) float64 {
+	if known {
+		return value
+	}
+	return yarn.Unknown()
+}
+
+func timestamp(t time.Time) float64 { return float64(t.UnixMilli()) / 1000 }

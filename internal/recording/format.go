@@ -1,0 +1,47 @@
+// Package recording saves a cluster's replies to a file, and plays them back in virtual time.
+//
+// A file is one gzip stream, flushed after every reply so that it is readable up to any cut. It holds a line of
+// JSON, the Header, and then for each reply a line of JSON, an entry, followed by the body and a newline.
+package recording
+
+import (
+	"time"
+
+	"yarn_exporter/internal/yarn"
+)
+
+const (
+	formatName    = "yarn_exporter recording"
+	formatVersion = 1
+)
+
+// Header says what was recorded.
+type Header struct {
+	Format  string    `json:"format"`
+	Version int       `json:"version"`
+	Started time.Time `json:"started"`
+	// URLs has the ResourceManagers' addresses, without credentials.
+	URLs []string `json:"urls"`
+	// The settings that a replay needs in order to read the replies rightly. Zero stands for the default.
+	PollIntervalMs   int64 `json:"poll_interval_ms"`
+	JMXCachePeriodMs int64 `json:"jmx_cache_period_ms"`
+}
+
+// entry is one exchange. Entries are in the order in which they ended. No header is kept, as those carry secrets.
+type entry struct {
+	// AtMs is when the request was sent, since Header.Started.
+	AtMs   int64  `json:"at_ms"`
+	URL    string `json:"url"`
+	Status int    `json:"status,omitempty"`
+	// Cause and Error stand in for the status and the body of a failed exchange.
+	Cause yarn.Cause `json:"cause,omitempty"`
+	Error string     `json:"error,omitempty"`
+	// Bytes is the length of the body that follows.
+	Bytes int64 `json:"bytes,omitempty"`
+	// Same stands for the body that was last written for this URL.
+	Same bool `json:"same,omitempty"`
+
+	body []byte
+}
+
+func (e entry) at() time.Duration { return time.Duration(e.AtMs) * time.Millisecond }

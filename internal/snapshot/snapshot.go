@@ -1,0 +1,60 @@
+// Package snapshot is what the collectors publish and the exporter serves. A published value is never changed.
+package snapshot
+
+import (
+	"time"
+
+	"yarn_exporter/internal/diagnose"
+	"yarn_exporter/internal/yarn"
+)
+
+// Snapshot is all that is known of a cluster at one moment. A new one comes about once a second.
+type Snapshot struct {
+	Taken time.Time
+	// Ready is set once every source has been tried.
+	Ready    bool
+	Managers []yarn.Manager
+	// Active is the ResourceManager that schedules, or nil when none answers so.
+	Active  *yarn.Manager
+	Sources []Source
+	// Assigned is the count of containers assigned, or unknown.
+	Assigned float64
+	// Rates has the windows that are known.
+	Rates []Rate
+	diagnose.Report
+	Bulk *Bulk
+}
+
+// Bulk is the part that grows with the cluster. Snapshots share one until a poll changes it.
+type Bulk struct {
+	yarn.Cluster
+	ReservationAges []diagnose.ReservationAge
+}
+
+// Source is the health of one kind of request.
+type Source struct {
+	Name string
+	// Err is nil after a success.
+	Err      *yarn.Error
+	Duration time.Duration
+	// Interval is zero for follow-up requests, which are sent on demand.
+	Interval    time.Duration
+	LastSuccess time.Time
+	Requests    int
+}
+
+// Rate is the containers assigned per second over a window.
+type Rate struct {
+	// Window is "1m", "5m" or "15m".
+	Window    string
+	PerSecond float64
+}
+
+// Empty is what is known before the first request: nothing, so every detector is blind.
+func Empty() *Snapshot {
+	s := &Snapshot{Assigned: yarn.Unknown(), Bulk: &Bulk{}}
+	for _, detector := range diagnose.Detectors() {
+		s.BlindSpots = append(s.BlindSpots, diagnose.BlindSpot{Detector: detector, Reason: "the first poll is under way", Remedy: "Wait a few seconds."})
+	}
+	return s
+}

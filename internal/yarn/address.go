@@ -1,0 +1,58 @@
+package yarn
+
+import (
+	"errors"
+	"fmt"
+	"net"
+	"net/url"
+	"regexp"
+	"strconv"
+	"strings"
+)
+
+// Address is where one ResourceManager serves HTTP.
+type Address struct {
+	// Base is the URL before /ws and /jmx. It never holds credentials.
+	Base string
+	user *url.Userinfo
+}
+
+// pastedPage matches the part of a browser's URL that Hadoop serves; what precedes it is a gateway's prefix.
+var pastedPage = regexp.MustCompile(`/(ws/v1|cluster|ui2|proxy/application_[\d_]+|jmx|prom|conf|logs)(/.*)?$|/+$`)
+
+// ParseAddress takes host, host:port, or any URL of the ResourceManager's web interface.
+func ParseAddress(typed string) (Address, error) {
+	typed = strings.TrimSpace(typed)
+	bare := !strings.Contains(typed, "://")
+	if bare {
+		typed = "http://" + typed
+	}
+	const example = "write it like http://resourcemanager.example.com:8088"
+	// The text is not repeated in errors, since it may hold a password.
+	u, err := url.Parse(typed)
+	switch {
+	case err != nil:
+		return Address{}, errors.New("not a URL: " + example)
+	case u.Scheme != "http" && u.Scheme != "https":
+		return Address{}, errors.New("the scheme must be http or https: " + example)
+	case u.Hostname() == "":
+		return Address{}, errors.New("the URL has no host: " + example)
+	}
+	if port := u.Port(); port != "" {
+		if n, err := strconv.ParseUint(port, 10, 16); err != nil || n == 0 {
+			return Address{}, fmt.Errorf("the port must be from 1 to 65535: %s", example)
+		}
+	} else if bare {
+		u.Host = net.JoinHostPort(u.Hostname(), "8088")
+	}
+	base := url.URL{Scheme: u.Scheme, Host: strings.ToLower(u.Host), Path: strings.TrimRight(pastedPage.ReplaceAllString(u.Path, ""), "/")}
+	return Address{Base: base.String(), user: u.User}, nil
+}
+
+// Name is the address without its scheme, as it appears in labels.
+func (a Address) Name() string {
+	_, name, _ := strings.Cut(a.Base, "://")
+	return name
+}
+
+func (a Address) String() string { return a.Base }

@@ -1,0 +1,162 @@
+package yarn
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// Application is one unfinished application.
+type Application struct {
+	ID, User, Name string
+	// Queue is the leaf's name alone on some releases: see Cluster.QueuePath.
+	Queue string
+	// State is Hadoop's, in lower case.
+	State string
+	// Started is in seconds since the epoch, and Age in seconds, both by Hadoop's clock.
+	Started, Age float64
+	// Masked is set when the caller may not view the application. Only Partitions is true then.
+	Masked              bool
+	Containers          float64
+	Allocated, Reserved Resources
+	// Partitions is given by the Capacity scheduler alone.
+	Partitions []Usage
+	// Requests is filled by ApplicationEndpoint alone.
+	Requests []Request
+}
+
+// Request is an application's unmet demand for containers of one size.
+type Request struct {
+	Size       Resources
+	Containers float64
+	Partition  string
+}
+
+// Applications is the list of unfinished applications.
+type Applications struct{ List []Application }
+
+// ApplicationsEndpoint asks for unfinished applications, without their requests, which can be huge.
+func ApplicationsEndpoint() Endpoint[*Applications] {
+	return Endpoint[*Applications]{rest + "/apps?states=NEW,NEW_SAVING,SUBMITTED,ACCEPTED,RUNNING&deSelects=resourceRequests", decodeApplications}
+}
+
+// ApplicationEndpoint asks for one listed application, with its requests.
+func ApplicationEndpoint(id string) Endpoint[*Application] {
+	return Endpoint[*Application]{rest + "/apps/" + id, func(reply object) (*Application, error) {
+		o := reply.unwrap("app")
+		app := decodeApplication(o)
+		if app.ID != id {
+			return nil, unexpected("app")
+		}
+		for request := range o.objects("resourceRequests") {
+			// Requests for hosts and racks only say where the containers of a request for "*" should go.
+			if name := request.text("resourceName"); (name == "*" || name == "") && request.number("numContainers") > 0 {
+				app.Requests = append(app.Requests, Request{
+					Size:       request.resources("capability"),
+					Containers: request.number("numContainers"),
+					Partition:  partitionName(request.text("nodeLabelExpression")),
+				})
+			}
+		}
+		return &app, nil
+	}}
+}
+
+// applicationID also keeps anything else out of the URLs that ids go into.
+var applicationID = regexp.MustCompile(`^application_\d+_\d+$`)
+
+func decodeApplications(reply object) (*Applications, error) {
+	list, err := reply.collection("apps", "app")
+	if err != nil {
+		return nil, err
+	}
+	apps, listed := &Applications{}, map[string]bool{}
+	for o := range list.objects("app") {
+		if app := decodeApplication(o); applicationID.MatchString(app.ID) && !listed[app.ID] {
+			listed[app.ID] = true
+			apps.List = append(apps.List, app)
+		}
+	}
+	return apps, nil
+}
+
+func decodeApplication(o object) Application {
+	app := Application{
+		ID:         o.text("id"),
+		User:       o.text("user"),
+		Name:       o.text("name"),
+		Queue:      o.text("queue"),
+		State:      strings.ToLower(o.text("state")),
+		Started:    o.timestamp("startedTime"),
+		Masked:     o.number("startedTime") == 0,
+		Partitions: o.usages("resourceInfo"),
+	}
+	if app.Masked {
+		o = nil // Its zeros are not measurements.
+	}
+	app.Age = o.milliseconds("elapsedTime")
+	app.Containers = o.number("runningContainers")
+	app.Allocated = o.amounts("allocatedMB", "allocatedVCores")
+	app.Reserved = o.amounts("reservedMB", "reservedVCores")
+	// Before 2.10.1 and 3.2.2 the plain fields leave out labelled partitions.
+	if len(app.Partitions) > 0 {
+		app.Allocated, app.Reserved = Resources{}, Resources{}
+		for _, usage := range app.Partitions {
+			app.Allocated, app.Reserved = app.Allocated.Plus(usage.Used), app.Reserved.Plus(usage.Reserved)
+		}
+	}
+	return app
+}
+
+// Blacklist is the places that the scheduler will not use for an application.
+type Blacklist struct {
+	// Places holds host names, racks and, with yarn.scheduler.include-port-in-node-name, host:port pairs.
+	Places []string
+}
+
+// BlacklistEndpoint asks for one listed application's blacklist.
+func BlacklistEndpoint(id string) Endpoint[*Blacklist] {
+	return Endpoint[*Blacklist]{rest + "/apps/" + id + "/appattempts", decodeBlacklist}
+}
+
+func decodeBlacklist(reply object) (*Blacklist, error) {
+	list, err := reply.collection("appAttempts", "appAttempt")
+	if err != nil {
+		return nil, err
+	}
+	var newest object
+	var bySystem []string
+	for attempt := range list.objects("appAttempt") {
+		if newest == nil || attempt.number("id") > newest.number("id") {
+			newest = attempt
+		}
+		// An attempt shows no list until it has a container, so this one is found on its forerunners.
+		bySystem = append(bySystem, places(attempt.raw("nodesBlacklistedBySystem"))...)
+	}
+	// The scheduler goes by the system's list while it places the AM, and by the application's afterwards.
+	found := places(newest.raw("blacklistedNodes"))
+	if newest.text("containerId") == "" {
+		found = append(found, bySystem...)
+	}
+	slices.Sort(found)
+	return &Blacklist{Places: slices.Compact(found)}, nil
+}
+
+func places(raw string) []string {
+	var found []string
+	for place := range strings.SplitSeq(fullText(raw), ",") {
+		if place = strings.TrimSpace(place); place != "" {
+			found = append(found, strings.Clone(strings.ToValidUTF8(place, "\uFFFD")))
+		}
+	}
+	return found
+}
+
+// Places gives the names by which a blacklist can mean this node.
+func (n Node) Places() [3]string {
+	host := n.ID
+	if colon := strings.LastIndexByte(host, ':'); colon >= 0 {
+		host = host[:colon]
+	}
+	return [3]string{host, n.ID, n.Rack}
+}

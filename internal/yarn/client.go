@@ -1,0 +1,91 @@
+// Package yarn turns Hadoop's HTTP interfaces into typed values. It alone knows JSON and the quirks of each release.
+//
+// Every number is a float64 in a base unit, and NaN where Hadoop gave none: see Known.
+package yarn
+
+import (
+	"context"
+	"io"
+	"net/http"
+	"strings"
+	"time"
+)
+
+// DefaultMaxReplyBytes is the default limit on one reply, after inflation.
+const DefaultMaxReplyBytes = 512 << 20
+
+// maxRefusalBytes is how much of an error page is read.
+const maxRefusalBytes = 16 << 10
+
+// Client sends GET requests. It follows no redirect.
+type Client struct {
+	Transport     http.RoundTripper
+	MaxReplyBytes int64
+}
+
+// NewTransport returns the transport for a live cluster. It asks for gzip and inflates the reply.
+func NewTransport() *http.Transport {
+	// One idle connection for each source that can be in flight, so that a poll opens none.
+	return &http.Transport{Proxy: http.ProxyFromEnvironment, MaxIdleConnsPerHost: 16, IdleConnTimeout: 90 * time.Second}
+}
+
+// Endpoint is one question that a ResourceManager answers with a T.
+type Endpoint[T any] struct {
+	Path   string
+	decode func(reply object) (T, error)
+}
+
+// Fetch asks the ResourceManager at an address. Its errors are *Error.
+func (e Endpoint[T]) Fetch(ctx context.Context, client Client, from Address) (T, error) {
+	body, err := client.get(ctx, from, e.Path)
+	if err != nil {
+		var none T
+		return none, Explain(err)
+	}
+	return e.Decode(body)
+}
+
+// Decode reads the body of a reply.
+func (e Endpoint[T]) Decode(body string) (T, error) {
+	reply, err := parse(body)
+	if err != nil {
+		var none T
+		return none, err
+	}
+	return e.decode(reply)
+}
+
+func (c Client) get(ctx context.Context, from Address, path string) (string, error) {
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, from.Base+path, nil)
+	if err != nil {
+		return "", err
+	}
+	request.Header.Set("Accept", "application/json")
+	request.Header.Set("User-Agent", "yarn_exporter")
+	if from.user != nil {
+		password, _ := from.user.Password()
+		request.SetBasicAuth(from.user.Username(), password)
+	}
+	reply, err := c.Transport.RoundTrip(request)
+	if err != nil {
+		return "", err
+	}
+	defer reply.Body.Close()
+
+	if reply.StatusCode != http.StatusOK {
+		page, _ := io.ReadAll(io.LimitReader(reply.Body, maxRefusalBytes)) // The status says enough without it.
+		return "", refusal(reply.StatusCode, string(page))
+	}
+	tooLarge := failure(BadReply, "the reply is larger than the limit of %d bytes: raise --yarn.max-reply-size", c.MaxReplyBytes)
+	if reply.ContentLength > c.MaxReplyBytes {
+		return "", tooLarge
+	}
+	body, err := io.ReadAll(io.LimitReader(reply.Body, c.MaxReplyBytes+1))
+	if err != nil {
+		return "", err
+	}
+	if int64(len(body)) > c.MaxReplyBytes {
+		return "", tooLarge
+	}
+	return strings.TrimPrefix(string(body), "\ufeff"), nil
+}

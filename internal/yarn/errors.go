@@ -1,0 +1,100 @@
+package yarn
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"net/url"
+	"strings"
+)
+
+// Cause is the kind of a failed request. The values are stored in recordings.
+type Cause string
+
+// The causes of failure.
+const (
+	Unreachable Cause = "unreachable"
+	Timeout     Cause = "timeout"
+	DNS         Cause = "dns"
+	TLS         Cause = "tls"
+	Denied      Cause = "denied"
+	Redirected  Cause = "redirected"
+	NotFound    Cause = "not_found"
+	ServerError Cause = "server_error"
+	BadReply    Cause = "bad_reply"
+	Unrecorded  Cause = "unrecorded"
+)
+
+// Silent tells whether the daemon gave no answer, as opposed to our being unable to ask it or to understand it.
+func (c Cause) Silent() bool { return c == Unreachable || c == Timeout }
+
+// Error is a failed request, in words that name the cause and, where there is one, the fix.
+type Error struct {
+	Cause   Cause
+	Message string
+}
+
+func (e *Error) Error() string { return e.Message }
+
+func failure(cause Cause, format string, args ...any) *Error {
+	return &Error{Cause: cause, Message: fmt.Sprintf(format, args...)}
+}
+
+// Explain gives any error of an HTTP exchange its cause.
+func Explain(err error) *Error {
+	if known, ok := errors.AsType[*Error](err); ok {
+		return known
+	}
+	if request, ok := errors.AsType[*url.Error](err); ok {
+		err = request.Err
+	}
+	if _, ok := errors.AsType[*net.DNSError](err); ok {
+		return failure(DNS, "cannot resolve the host name (%v): check the URL and DNS", err)
+	}
+	if _, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
+		return failure(TLS, "the certificate is not trusted (%v)", err)
+	}
+	if _, ok := errors.AsType[tls.RecordHeaderError](err); ok {
+		return failure(TLS, "this port does not speak TLS: use http://")
+	}
+	network, isNetwork := errors.AsType[*net.OpError](err)
+	timeout, _ := errors.AsType[net.Error](err)
+	switch {
+	case errors.Is(err, context.DeadlineExceeded), timeout != nil && timeout.Timeout():
+		return failure(Timeout, "no complete answer in time")
+	case isNetwork && network.Op == "remote error", strings.HasPrefix(err.Error(), "tls:"):
+		return failure(TLS, "TLS failed: %v", err)
+	case isNetwork, errors.Is(err, io.EOF):
+		return failure(Unreachable, "no answer: %v", err)
+	case errors.Is(err, io.ErrUnexpectedEOF):
+		return failure(BadReply, "the reply is truncated: the connection closed before its end")
+	}
+	return failure(BadReply, "not a usable HTTP reply (%v): check the URL's scheme and port", err)
+}
+
+// refusal explains a status other than 200.
+func refusal(status int, body string) *Error {
+	name := strings.TrimSpace(fmt.Sprintf("HTTP %d %s", status, http.StatusText(status)))
+	if reply, err := parse(body); err == nil {
+		if message := reply.object("RemoteException").text("message"); message != "" {
+			name += fmt.Sprintf(" (%.200q)", message)
+		}
+	}
+	switch {
+	case status == http.StatusUnauthorized, status == http.StatusProxyAuthRequired:
+		return failure(Denied, "%s: the server wants credentials", name)
+	case status == http.StatusForbidden:
+		return failure(Denied, "%s: add the exporter's user to yarn.admin.acl", name)
+	case status == http.StatusNotFound:
+		return failure(NotFound, "%s: check that the URL is a ResourceManager's web address", name)
+	case status >= 300 && status < 400:
+		return failure(Redirected, "%s: redirects are not followed; a standby sends them, and so does a login page", name)
+	case status == http.StatusBadGateway, status == http.StatusServiceUnavailable, status == http.StatusGatewayTimeout:
+		return failure(Unreachable, "%s", name)
+	}
+	return failure(ServerError, "%s: see the ResourceManager's log", name)
+}

@@ -1,0 +1,220 @@
+package yarn
+
+import (
+	"iter"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/tidwall/gjson"
+)
+
+// maxDepth bounds the nesting of a reply, since gjson.Valid recurses without a limit of its own.
+const maxDepth = 256
+
+// maxTextBytes bounds a text from the cluster: diagnostics can hold whole stack traces.
+const maxTextBytes = 2048
+
+// Unknown stands for a number that Hadoop did not give. Arithmetic on it stays unknown.
+func Unknown() float64 { return math.NaN() }
+
+// Known tells a number from Unknown.
+func Known(number float64) bool { return !math.IsNaN(number) }
+
+// Either returns the first number if it is known, else the second.
+func Either(first, second float64) float64 {
+	if Known(first) {
+		return first
+	}
+	return second
+}
+
+// parse checks a whole body, because gjson reads values out of truncated JSON and even HTML without complaint.
+func parse(body string) (object, error) {
+	body = strings.TrimSpace(body)
+	switch {
+	case body == "":
+		return nil, failure(BadReply, "the reply is empty")
+	case body[0] == '<':
+		return nil, failure(BadReply, "the reply is HTML or XML, not JSON: check that the URL is a ResourceManager's web address and not a login page")
+	case body[0] != '{':
+		return nil, failure(BadReply, "the reply is not a JSON object: check that the URL is a ResourceManager's web address")
+	}
+	body, err := standardise(body)
+	if err != nil {
+		return nil, err
+	}
+	if !gjson.Valid(body) {
+		return nil, failure(BadReply, "the reply is truncated or is not valid JSON")
+	}
+	return members(body), nil
+}
+
+// standardise refuses deep nesting, and replaces the bare NaN and Infinity that Java prints with null.
+func standardise(body string) (string, error) {
+	var mended strings.Builder
+	depth, copied := 0, 0
+	for i := 0; i < len(body); i++ {
+		switch body[i] {
+		case '"':
+			for i++; i < len(body) && body[i] != '"'; i++ {
+				if body[i] == '\\' {
+					i++
+				}
+			}
+		case '{', '[':
+			if depth++; depth > maxDepth {
+				return "", failure(BadReply, "the reply is nested deeper than the limit of %d levels", maxDepth)
+			}
+		case '}', ']':
+			depth--
+		case 'N', 'I', '-':
+			for _, word := range [...]string{"NaN", "Infinity", "-Infinity"} {
+				if strings.HasPrefix(body[i:], word) {
+					mended.WriteString(body[copied:i])
+					mended.WriteString("null")
+					copied = i + len(word)
+					i = copied - 1
+					break
+				}
+			}
+		}
+	}
+	if copied == 0 {
+		return body, nil
+	}
+	mended.WriteString(body[copied:])
+	return mended.String(), nil
+}
+
+// object is a JSON object, split once into its members. A nil object has none, so lookups chain safely.
+type object []member
+
+type member struct{ key, raw string }
+
+func members(raw string) object {
+	if !strings.HasPrefix(raw, "{") {
+		return nil
+	}
+	// The capacity is a guess that spares small objects and large ones alike most of the growing.
+	o := make(object, 0, min(len(raw)/24, 48))
+	gjson.Parse(raw).ForEach(func(key, value gjson.Result) bool {
+		o = append(o, member{key.Str, value.Raw})
+		return true
+	})
+	return o
+}
+
+func (o object) raw(key string) string {
+	for _, m := range o {
+		if m.key == key {
+			return m.raw
+		}
+	}
+	return ""
+}
+
+func (o object) has(key string) bool { return o.raw(key) != "" }
+
+func (o object) object(key string) object { return members(o.raw(key)) }
+
+// unwrap steps into a wrapper, which some releases leave out.
+func (o object) unwrap(key string) object {
+	if o.has(key) {
+		return o.object(key)
+	}
+	return o
+}
+
+// elements yields a list however Hadoop wrote it: as an array, as a lone value, or as a repeated key.
+func (o object) elements(key string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		more := true
+		for _, m := range o {
+			switch {
+			case !more || m.key != key:
+			case m.raw[0] == '[':
+				gjson.Parse(m.raw).ForEach(func(_, element gjson.Result) bool {
+					more = yield(element.Raw)
+					return more
+				})
+			default:
+				more = yield(m.raw)
+			}
+		}
+	}
+}
+
+// objects yields the objects of a list, and skips the null, "" and {} that stand for an empty one.
+func (o object) objects(key string) iter.Seq[object] {
+	return func(yield func(object) bool) {
+		for raw := range o.elements(key) {
+			if element := members(raw); len(element) > 0 && !yield(element) {
+				return
+			}
+		}
+	}
+}
+
+// collection finds the object that holds a reply's list, as in {"nodes":{"node":[...]}}. It tells an empty
+// list from a reply to some other question, which must not be taken for an empty cluster.
+func (o object) collection(wrapper, key string) (object, error) {
+	raw := o.raw(wrapper)
+	inner := members(raw)
+	switch {
+	case strings.HasPrefix(raw, "["):
+		return object{{key, raw}}, nil
+	case inner.has(key), raw == "null", raw == `""`, inner != nil && len(inner) == 0:
+		return inner, nil
+	case o.has(key):
+		return o, nil
+	}
+	return nil, unexpected(wrapper)
+}
+
+func unexpected(wanted string) error {
+	return failure(BadReply, "the reply has no %q: check that the URL is a ResourceManager's web address", wanted)
+}
+
+func (o object) text(key string) string { return text(o.raw(key)) }
+
+// text returns valid UTF-8 that does not keep the reply alive.
+func text(raw string) string {
+	s := fullText(raw)
+	return strings.Clone(strings.ToValidUTF8(s[:min(len(s), maxTextBytes)], "\uFFFD"))
+}
+
+func fullText(raw string) string {
+	if value := gjson.Parse(raw); value.Type == gjson.String || value.Type == gjson.Number {
+		return value.String()
+	}
+	return ""
+}
+
+func (o object) number(key string) float64 { return number(o.raw(key)) }
+
+// number reads a number, quoted or not. Hadoop's -1 and Long.MAX_VALUE mean "none".
+func number(raw string) float64 {
+	if raw == "" {
+		return Unknown()
+	}
+	n, err := strconv.ParseFloat(strings.Trim(raw, `"`), 64)
+	if err != nil || n == -1 || math.Abs(n) >= math.MaxInt64 {
+		return Unknown()
+	}
+	return n
+}
+
+// mebibytes reads Hadoop's "MB" as bytes.
+func (o object) mebibytes(key string) float64 { return o.number(key) * (1 << 20) }
+
+// milliseconds reads milliseconds as seconds.
+func (o object) milliseconds(key string) float64 { return o.number(key) / 1000 }
+
+// timestamp reads milliseconds since the epoch as seconds. Zero means that it never happened, or is hidden.
+func (o object) timestamp(key string) float64 {
+	if seconds := o.milliseconds(key); seconds > 0 {
+		return seconds
+	}
+	return Unknown()
+}
