@@ -20,6 +20,7 @@ type Cluster struct {
 	client  yarn.Client
 
 	election
+	began    time.Time
 	sources  []*source
 	inFlight int
 	results  chan func()
@@ -56,6 +57,7 @@ func New(options Options) (*Cluster, error) {
 // Run polls until the context ends, and returns when every request has. It calls publish about once a second,
 // which must not block. Run may be called once.
 func (c *Cluster) Run(ctx context.Context, publish func(*snapshot.Snapshot)) {
+	c.began = c.options.Clock.Now()
 	for ctx.Err() == nil {
 		now := c.options.Clock.Now()
 		c.expire(now)

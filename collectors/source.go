@@ -100,12 +100,19 @@ func (c *Cluster) settle(s *source, started, finished time.Time, err *yarn.Error
 	case err != nil:
 		s.due = finished.Add(min(s.Interval<<min(s.failures-1, 5), c.options.PollInterval, maxRetryWait))
 	default:
-		// Keeping to the cadence lets the sources of one poll stay together.
-		if s.due = s.due.Add(s.Interval); s.due.Before(started.Add(s.Interval / 2)) {
-			s.due = started.Add(s.Interval)
-		}
+		s.due = c.nextBeat(started, s.Interval)
 		s.expires = finished.Add(intervalsToExpiry * max(s.Interval, c.options.PollInterval))
 	}
+}
+
+// nextBeat keeps sources to one beat from the start of the run, whatever held one of them up. So those of a poll
+// stay together, and a replay asks when the recording did.
+func (c *Cluster) nextBeat(started time.Time, interval time.Duration) time.Time {
+	since := started.Sub(c.began)
+	if interval > max(c.options.PollInterval, rate.Tick) { // Stretched.
+		return c.began.Add((since + interval).Round(rate.Tick))
+	}
+	return c.began.Add((since + interval).Round(interval))
 }
 
 func (c *Cluster) interval(s *source) time.Duration {

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"log/slog"
@@ -25,7 +24,7 @@ func serveDemo(ctx context.Context, c config.Config, logger *slog.Logger) error 
 	}
 	return serve(ctx, c, exporter.Options{Recording: "demo", Logger: logger}, func(ctx context.Context, publish func(*snapshot.Snapshot)) error {
 		for ctx.Err() == nil {
-			if err := play(ctx, player, time.Now().Add(-demo.Skip), clusterOptions(c, logger), publish); err != nil {
+			if err := play(ctx, player, demo.Skip, clusterOptions(c, logger), publish); err != nil {
 				return err
 			}
 		}
@@ -41,7 +40,7 @@ func serveReplay(ctx context.Context, c config.Config, logger *slog.Logger) erro
 	defer closeFile()
 	name := strings.ToValidUTF8(filepath.Base(c.Replay), "?")
 	return serve(ctx, c, exporter.Options{Recording: name, Logger: logger}, func(ctx context.Context, publish func(*snapshot.Snapshot)) error {
-		err := play(ctx, player, time.Now().Add(-min(c.ReplaySkip, player.Length)), clusterOptions(c, logger), publish)
+		err := play(ctx, player, c.ReplaySkip, clusterOptions(c, logger), publish)
 		if err == nil && ctx.Err() == nil {
 			logger.Info("The recording has ended; its last state stays on show")
 		}
@@ -65,30 +64,12 @@ func openRecording(c config.Config, logger *slog.Logger) (*recording.Player, fun
 	return player, func() { _ = file.Close() }, nil
 }
 
-// play runs the collectors on a recording, from the given start to its end. It publishes nothing while it
-// fast-forwards, but for the last state.
-func play(ctx context.Context, player *recording.Player, start time.Time, options collectors.Options, publish func(*snapshot.Snapshot)) error {
-	if err := player.Rewind(start); err != nil {
-		return err
-	}
-	options.URLs, options.Transport, options.Clock = player.Header.URLs, player, player
-	options.PollInterval = cmp.Or(options.PollInterval, time.Duration(player.Header.PollIntervalMs)*time.Millisecond)
-	options.JMXCachePeriod = cmp.Or(options.JMXCachePeriod, time.Duration(player.Header.JMXCachePeriodMs)*time.Millisecond)
-	cluster, err := collectors.New(options)
-	if err != nil {
-		return fmt.Errorf("the recording's header: %w", err)
-	}
-	ctx, stop := context.WithCancel(ctx)
-	defer stop()
+// play shows a recording from some way in. What it fast-forwards through is not published.
+func play(ctx context.Context, player *recording.Player, skip time.Duration, options collectors.Options, publish func(*snapshot.Snapshot)) error {
 	began := time.Now()
-	cluster.Run(ctx, func(s *snapshot.Snapshot) {
-		ended := player.Ended(s.Taken)
-		if ended || s.Taken.After(began.Add(-time.Second)) {
+	return player.Play(ctx, began.Add(-min(skip, player.Length)), options, func(s *snapshot.Snapshot, last bool) {
+		if last || s.Taken.After(began.Add(-time.Second)) {
 			publish(s)
 		}
-		if ended {
-			stop()
-		}
 	})
-	return nil
 }

@@ -9,7 +9,7 @@ import (
 
 const (
 	// firstWait is a few heartbeats. It doubles for each further read of a probe.
-	firstWait        = 3 * time.Second
+	firstWait        = 2500 * time.Millisecond
 	requestsPerProbe = 4
 	// maxProbes keeps most of a minute's budget free for a likelier suspect that has yet to appear.
 	maxProbes = 3

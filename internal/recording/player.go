@@ -60,13 +60,13 @@ func NewPlayer(file io.ReadSeeker, maxReplyBytes int64) (*Player, error) {
 		case entries == 0:
 			return nil, errors.New("the recording holds no reply: record for longer")
 		default:
-			return p, p.Rewind(header.Started)
+			return p, p.rewind(header.Started)
 		}
 	}
 }
 
-// Rewind goes back to the beginning, and makes that the given moment.
-func (p *Player) Rewind(start time.Time) (err error) {
+// rewind goes back to the beginning, and makes that the given moment.
+func (p *Player) rewind(start time.Time) (err error) {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	if _, err := p.file.Seek(0, io.SeekStart); err != nil {
@@ -82,13 +82,6 @@ func (p *Player) Now() time.Time {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	return p.now
-}
-
-// Ended tells whether a virtual time is at or past the last reply.
-func (p *Player) Ended(at time.Time) bool {
-	p.mutex.Lock()
-	defer p.mutex.Unlock()
-	return at.Add(slack).Sub(p.start) >= p.Length
 }
 
 // Wake moves the virtual time on, unless requests are in flight.

@@ -41,7 +41,7 @@ func decodeActivity(reply object) (*Activity, error) {
 	activity.Full = activity.Diagnostic == "do not have available resources"
 	// Other zone abbreviations are ambiguous.
 	if at, err := time.Parse("Mon Jan 02 15:04:05 UTC 2006", strings.Replace(activity.Stamp, "GMT", "UTC", 1)); err == nil {
-		activity.Recorded = float64(at.Unix())
+		activity.Recorded = float64(at.Unix()) + 0.999 // It is cut to the second.
 	}
 	for allocation := range o.objects("allocations") {
 		if holder := reservationHolder(allocation); holder != "" && skippedForBlacklist(allocation.object("root"), holder, false) {

@@ -37,7 +37,7 @@ func (o object) bean() Bean {
 	bean := make(Bean, len(o))
 	for _, m := range o {
 		if value := number(m.raw); Known(value) && !strings.HasPrefix(m.key, "tag.") {
-			bean[unique.Make(m.key).Value()] = value
+			bean[unique.Make(strings.ToValidUTF8(m.key, "\uFFFD")).Value()] = value
 		}
 	}
 	return bean

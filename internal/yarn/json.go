@@ -205,9 +205,6 @@ func number(raw string) float64 {
 	return n
 }
 
-// mebibytes reads Hadoop's "MB" as bytes.
-func (o object) mebibytes(key string) float64 { return o.number(key) * (1 << 20) }
-
 // milliseconds reads milliseconds as seconds.
 func (o object) milliseconds(key string) float64 { return o.number(key) / 1000 }
 

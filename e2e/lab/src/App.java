@@ -124,7 +124,7 @@ final class App {
       if (ask.rate == 0) continue;
       long due = ask.rate * (System.nanoTime() - ask.began) / 1_000_000_000L - ask.streamed;
       ask.streamed += due;
-      ask.open += (int) Math.min(due, 2L * ask.rate); // No backlog builds up during a failover.
+      ask.open = (int) Math.min(ask.open + due, 2L * ask.rate); // No backlog builds up during a failover.
       changed = true;
     }
     if (spec.has("quiet") && !changed && asks.stream().noneMatch(ask -> ask.open > 0 || ask.repeat)) return null;

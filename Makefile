@@ -1,0 +1,49 @@
+GOLANGCI_LINT_VERSION := v2.15.0
+
+# Tools on PATH are used as they are. The others are built once, which takes some minutes.
+PROMTOOL ?= $(or $(shell command -v promtool),$(CURDIR)/bin/promtool)
+GOLANGCI_LINT ?= $(or $(shell command -v golangci-lint),$(CURDIR)/bin/golangci-lint)
+export PROMTOOL
+
+# Property tests draw the same cases each time. RAPID_SEED=0 draws new ones.
+export RAPID_SEED ?= 1
+
+SCENARIOS ?= *
+RELEASES ?=
+
+.PHONY: build test e2e lint recordings generated needs-lab needs-daemons
+
+build:
+	CGO_ENABLED=0 go build -o bin/yarn_exporter ./cmd/yarn_exporter
+
+test: $(PROMTOOL)
+	go test ./...
+
+e2e: build needs-lab needs-daemons
+	go test -tags e2e -count=1 -timeout 20m -parallel 4 -v -run '^TestLive' ./e2e
+
+lint: $(GOLANGCI_LINT) needs-lab
+	@scripts/need shellcheck:shellcheck
+	go vet -tags e2e ./...
+	$(GOLANGCI_LINT) run
+	shellcheck .ci/run scripts/* e2e/lab/lab
+	e2e/lab/lab 3.4.1 0 < /dev/null # Compiles the lab with javac -Xlint -Werror.
+
+recordings: build needs-lab
+	go run ./e2e/record -scenarios '$(SCENARIOS)' -releases '$(RELEASES)'
+
+# Rewrites the files that tests compare with the code.
+generated: $(PROMTOOL)
+	UPDATE=1 go test ./...
+
+needs-lab:
+	@scripts/need javac:openjdk-17-jdk-headless mvn:maven flock:util-linux
+
+needs-daemons:
+	@scripts/need prometheus:prometheus prometheus-alertmanager:prometheus-alertmanager amtool:prometheus-alertmanager
+
+$(CURDIR)/bin/promtool: tools/go.mod
+	cd tools && go build -o $@ github.com/prometheus/prometheus/cmd/promtool
+
+$(CURDIR)/bin/golangci-lint:
+	GOBIN=$(CURDIR)/bin go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_LINT_VERSION)

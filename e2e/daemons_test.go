@@ -1,0 +1,143 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"math"
+	"net"
+	"net/http"
+	"net/url"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"sync"
+	"syscall"
+	"testing"
+	"time"
+
+	"yarn_exporter/e2e/lab"
+)
+
+// starting keeps JVMs that start from starving a lab that is being measured more than they must.
+var starting sync.Mutex
+
+// startLab runs a scenario up to its command "start", and returns the rest.
+func startLab(t *testing.T, release, name string, env ...string) (*lab.Lab, []string) {
+	t.Helper()
+	starting.Lock()
+	defer starting.Unlock()
+	l, commands := must(lab.Start(release, env...)), must(lab.Scenarios(name))[0].Commands
+	t.Cleanup(func() {
+		if err := l.Stop(); err != nil {
+			t.Error(err)
+		}
+	})
+	for ; l.URLs == nil; commands = commands[1:] {
+		do(t, l, commands[0])
+	}
+	return l, commands
+}
+
+func do(t *testing.T, l *lab.Lab, command string) string {
+	t.Helper()
+	answer, err := l.Do(command)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return answer
+}
+
+func freeAddress() string {
+	listener := must(net.Listen("tcp", "127.0.0.1:0"))
+	defer listener.Close()
+	return listener.Addr().String()
+}
+
+// startDaemon starts a program that takes --web.listen-address, waits until it is ready, and returns that address.
+func startDaemon(t *testing.T, program string, args ...string) string {
+	t.Helper()
+	address := freeAddress()
+	log := must(os.Create(filepath.Join(t.TempDir(), "log")))
+	daemon := exec.Command(program, append(args, "--web.listen-address="+address)...)
+	daemon.Stdout, daemon.Stderr = log, log
+	if err := daemon.Start(); err != nil {
+		t.Fatalf("%v: run this through make e2e", err)
+	}
+	t.Cleanup(func() {
+		_ = daemon.Process.Signal(syscall.SIGTERM)
+		if err := daemon.Wait(); err != nil {
+			t.Errorf("%s did not stop cleanly: %v", program, err)
+		}
+		if _ = log.Close(); t.Failed() {
+			t.Logf("%s:\n%s", program, must(os.ReadFile(log.Name())))
+		}
+	})
+	eventually(t, time.Minute, program+" is ready", func() bool { return get("http://"+address+"/-/ready") != "" })
+	return address
+}
+
+func startExporter(t *testing.T, l *lab.Lab, flags ...string) string {
+	t.Helper()
+	for _, address := range l.URLs {
+		flags = append(flags, "--yarn.url="+address)
+	}
+	return startDaemon(t, lab.Path("bin", "yarn_exporter"), flags...)
+}
+
+func startPrometheus(t *testing.T, exporter, moreConfig string) string {
+	t.Helper()
+	config := writeFile(t, "prometheus.yml", fmt.Sprintf(`
+global: {scrape_interval: 15s, evaluation_interval: 2s}
+scrape_configs:
+  - {job_name: yarn, static_configs: [{targets: [%q]}]}
+%s`, exporter, moreConfig))
+	return startDaemon(t, "prometheus", "--config.file="+config, "--storage.tsdb.path="+t.TempDir())
+}
+
+func writeFile(t *testing.T, name, text string) string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), name)
+	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
+// get returns the body of a 200, or "".
+func get(address string) string {
+	reply, err := (&http.Client{Timeout: 30 * time.Second}).Get(address)
+	if err != nil {
+		return ""
+	}
+	defer reply.Body.Close()
+	body, err := io.ReadAll(reply.Body)
+	if err != nil || reply.StatusCode != http.StatusOK {
+		return ""
+	}
+	return string(body)
+}
+
+// query returns the first value of a PromQL query, or NaN.
+func query(prometheus, expression string, at time.Time) float64 {
+	var reply struct {
+		Data struct{ Result []struct{ Value [2]any } }
+	}
+	body := get(fmt.Sprintf("http://%s/api/v1/query?time=%d&query=%s", prometheus, at.Unix(), url.QueryEscape(expression)))
+	if json.Unmarshal([]byte(body), &reply) != nil || len(reply.Data.Result) == 0 {
+		return math.NaN()
+	}
+	return must(strconv.ParseFloat(fmt.Sprint(reply.Data.Result[0].Value[1]), 64))
+}
+
+func eventually(t *testing.T, limit time.Duration, what string, holds func() bool) {
+	t.Helper()
+	for deadline := time.Now().Add(limit); !holds(); time.Sleep(250 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			t.Fatalf("not within %v: %s", limit, what)
+		}
+	}
+}

@@ -1,0 +1,134 @@
+package e2e
+
+import (
+	"cmp"
+	"slices"
+	"testing"
+	"time"
+
+	"yarn_exporter/collectors"
+	"yarn_exporter/e2e/lab"
+	"yarn_exporter/internal/demo"
+	"yarn_exporter/internal/diagnose"
+	"yarn_exporter/internal/snapshot"
+)
+
+// minute is the promise: from a fault to its finding, and from its cure to the finding's end.
+const minute = time.Minute
+
+// score is how the findings compare with the faults that a scenario marks.
+type score struct {
+	faults []fault
+	// unfounded has the warnings and critical findings that no fault accounts for.
+	unfounded []diagnose.Finding
+}
+
+type fault struct {
+	lab.Span
+	first, last time.Time
+	// lapsed is set if the finding went away while the fault lasted.
+	lapsed bool
+}
+
+func (r replayed) score() score {
+	var result score
+	for _, span := range r.timeline.Spans() {
+		if span.Kind != "steady" {
+			result.faults = append(result.faults, fault{Span: span})
+		}
+	}
+	for _, s := range r.snapshots {
+		unclaimed := slices.Clone(s.Findings)
+		for i := range result.faults {
+			f := &result.faults[i]
+			// A replay is up to a second ahead of the lab.
+			if s.Taken.Before(f.From.Add(-time.Second)) || s.Taken.After(f.To.Add(minute)) {
+				continue
+			}
+			before := len(unclaimed)
+			unclaimed = slices.DeleteFunc(unclaimed, func(found diagnose.Finding) bool { return r.describes(found, f.Span) })
+			if len(unclaimed) < before {
+				f.first, f.last = cmp.Or(f.first, s.Taken), s.Taken
+			} else if !f.first.IsZero() && s.Taken.Before(f.To.Add(-3*time.Second)) {
+				f.lapsed = true
+			}
+		}
+		for _, found := range unclaimed {
+			if found.Severity != diagnose.Info && !slices.ContainsFunc(result.unfounded, func(f diagnose.Finding) bool { return f.Summary == found.Summary }) {
+				result.unfounded = append(result.unfounded, found)
+			}
+		}
+	}
+	return result
+}
+
+func (r replayed) describes(found diagnose.Finding, span lab.Span) bool {
+	facts := map[string]string{"user": found.User, "queue": found.Queue, "node": found.Node}
+	for key, want := range span.Facts {
+		if got, checked := facts[key]; checked && got != want || key == "app" && found.Application != r.timeline.Application(want) {
+			return false
+		}
+	}
+	return found.Kind == span.Kind && found.Confidence == cmp.Or(span.Facts["confidence"], diagnose.Confirmed)
+}
+
+func (r replayed) check(t *testing.T) {
+	t.Helper()
+	result := r.score()
+	for _, found := range result.unfounded {
+		t.Errorf("false finding since %v: %s", found.Since, found.Summary)
+	}
+	for _, f := range result.faults {
+		switch {
+		case f.first.IsZero() || f.first.Sub(f.From) > minute:
+			t.Errorf("%s %v was not found within a minute", f.Kind, f.Facts)
+		case f.lapsed:
+			t.Errorf("%s %v went away while it lasted", f.Kind, f.Facts)
+		case !f.Open && f.last.Equal(r.snapshots[len(r.snapshots)-1].Taken):
+			t.Errorf("%s %v outlasted its cure", f.Kind, f.Facts)
+		default:
+			t.Logf("%s found after %.0f s, gone after %.0f s", f.Kind, f.first.Sub(f.From).Seconds(), max(0, f.last.Sub(f.To).Seconds()))
+		}
+	}
+}
+
+func TestEveryFaultIsFoundWithinAMinuteAndNothingElse(t *testing.T) {
+	eachRecording(t, "*", collectors.Options{}, func(t *testing.T, r replayed) { r.check(t) })
+}
+
+func TestWithoutActivitiesAStuckReservationIsSuspected(t *testing.T) {
+	for _, glob := range []string{"reservation-host", "reservation-rack", "reservation-fair"} {
+		eachRecording(t, glob, collectors.Options{NoActivities: true}, func(t *testing.T, r replayed) {
+			for i, event := range r.timeline {
+				if event.Words[0] == "mark" && event.Words[1] == "begins" {
+					r.timeline[i].Words = append(r.timeline[i].Words, "confidence=suspected")
+				}
+			}
+			r.check(t)
+		})
+	}
+}
+
+// Silence on a look-alike is worth nothing unless the reservation was there to be seen.
+func TestTheLookAlikesHoldReservationsInPlainSight(t *testing.T) {
+	for _, glob := range []string{"reservation-harmless", "reservation-fair", "reservation-am"} {
+		eachRecording(t, glob, collectors.Options{}, func(t *testing.T, r replayed) {
+			if !slices.ContainsFunc(r.snapshots, func(s *snapshot.Snapshot) bool {
+				ages := s.Bulk.ReservationAges
+				return len(s.BlindSpots) == 0 && len(ages) > 1 && ages[1].Age >= 30*time.Second
+			}) {
+				t.Error("no reservation was seen to last 30 s")
+			}
+		})
+	}
+}
+
+func TestTheDemoOpensOnARateAndAFinding(t *testing.T) {
+	eachRecording(t, "demo", collectors.Options{}, func(t *testing.T, r replayed) {
+		opening := r.snapshots[0].Taken.Add(demo.Skip)
+		s := r.snapshots[slices.IndexFunc(r.snapshots, func(s *snapshot.Snapshot) bool { return !s.Taken.Before(opening) })]
+		if len(s.Rates) == 0 || s.Rates[0].PerSecond < 1 || len(s.Findings) == 0 || s.Findings[0].Severity != diagnose.Critical {
+			t.Errorf("rates %v, findings %v", s.Rates, s.Findings)
+		}
+	})
+}

@@ -1,0 +1,61 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"fmt"
+	"os/exec"
+	"regexp"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"yarn_exporter/e2e/lab"
+	"yarn_exporter/internal/yarn"
+)
+
+// BenchmarkActivitiesHeap measures what one request for activities leaves on the ResourceManager's heap after a
+// full collection: for a reserved node, and for a free node that is offered to 100 applications.
+func BenchmarkActivitiesHeap(b *testing.B) {
+	const requests = 300
+	for _, release := range lab.Releases() {
+		b.Run(release, func(b *testing.B) {
+			l := must(lab.Start(release))
+			defer func() { _ = l.Stop() }()
+			run := func(format string, args ...any) string { return must(l.Do(fmt.Sprintf(format, args...))) }
+			run("set yarn.resourcemanager.nodemanagers.heartbeat-interval-ms 40")
+			pid := strings.TrimPrefix(run("start"), "pid=")
+			run("node 131072 128")
+			for i := range 100 {
+				run("submit app%d beat=2000 quiet", i)
+			}
+			for i := range 100 {
+				run("running app%d", i)
+			}
+			run("node 262144 8")
+			for i := 1; i < 100; i++ {
+				run("ask app%d 1 1024 1 node=n49.lab strict", i)
+			}
+			run("blacklist app0 n2.lab")
+			run("ask app0 1 65536 1")
+			run("wait 5")
+			for name, node := range map[string]string{"reserved": "n1.lab", "offered": "n2.lab"} {
+				ask := func(times int) float64 {
+					for range times {
+						get(l.URLs[0] + yarn.ActivityEndpoint(node).Path)
+						time.Sleep(100 * time.Millisecond)
+					}
+					return liveHeap(pid)
+				}
+				before := ask(50)
+				b.ReportMetric((ask(requests)-before)/requests, "B/request-"+name)
+			}
+		})
+	}
+}
+
+func liveHeap(pid string) float64 {
+	histogram := must(exec.Command("jcmd", pid, "GC.class_histogram").Output())
+	return must(strconv.ParseFloat(string(regexp.MustCompile(`Total +\d+ +(\d+)`).FindSubmatch(histogram)[1]), 64))
+}

@@ -1,0 +1,121 @@
+package exporter
+
+import (
+	"bufio"
+	"compress/gzip"
+	"encoding/json"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"testing"
+
+	"github.com/prometheus/common/expfmt"
+	"github.com/prometheus/common/model"
+
+	"yarn_exporter/internal/diagnose"
+	"yarn_exporter/internal/snapshot"
+	"yarn_exporter/internal/yarn"
+	"yarn_exporter/internal/yarntest"
+)
+
+const hostile = "<script>\"a\\b\"\n{{x}}</script>"
+
+func serving(t *testing.T) *Server {
+	t.Helper()
+	nodes, err := yarn.NodesEndpoint().Decode(`{"nodes":{"node":{"id":"N1:1","state":"RUNNING","numContainers":4}}}`)
+	if err != nil {
+		t.Fatal(err)
+	}
+	s := New(Options{Recording: hostile})
+	s.render(&snapshot.Snapshot{
+		Ready: true, Assigned: 62, Rates: []snapshot.Rate{{Window: "1m", PerSecond: 2.5}},
+		Sources: []snapshot.Source{{Name: "nodes", Err: &yarn.Error{Cause: yarn.BadReply, Message: hostile}}},
+		Report: diagnose.Report{Findings: []diagnose.Finding{{
+			Kind: diagnose.ReservationStuck, Severity: diagnose.Critical, Confidence: diagnose.Confirmed,
+			Application: "application_1_0002", User: hostile, Queue: "root.default", Node: "n1", Summary: hostile, Evidence: []string{hostile},
+		}}},
+		Bulk: &snapshot.Bulk{Cluster: yarn.Cluster{Nodes: nodes}},
+	})
+	return s
+}
+
+func request(s *Server, path, acceptEncoding string) *httptest.ResponseRecorder {
+	w, r := httptest.NewRecorder(), httptest.NewRequest(http.MethodGet, path, nil)
+	r.Header.Set("Accept-Encoding", acceptEncoding)
+	s.ServeHTTP(w, r)
+	return w
+}
+
+func TestMetricsKeepTextAsText(t *testing.T) {
+	page := request(serving(t), "/metrics", "").Body.String()
+	parser := expfmt.NewTextParser(model.LegacyValidation)
+	parsed, err := parser.TextToMetricFamilies(strings.NewReader(page))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if user := parsed["yarn_reservation_stuck"].GetMetric()[0].GetLabel()[3]; user.GetValue() != hostile {
+		t.Errorf("got %v", user)
+	}
+	for _, line := range []string{`yarn_node_containers{node="n1"} 4`, `yarn_containers_assigned_per_second{window="1m"} 2.5`, `yarn_up 0`, `yarn_exporter_source_up{source="nodes"} 0`} {
+		if !strings.Contains(page, "\n"+line+"\n") {
+			t.Errorf("the page lacks %s", line)
+		}
+	}
+	yarntest.Promtool(t, page, "check", "metrics")
+}
+
+func TestAGzippedPageIsOneWholeMember(t *testing.T) {
+	s := serving(t)
+	for accept, want := range map[string]string{"gzip": "gzip", "br, GZIP;q=0.5": "gzip", "gzip; q=0": "", "identity": ""} {
+		if got := request(s, "/metrics", accept).Header().Get("Content-Encoding"); got != want {
+			t.Errorf("%q is answered with %q", accept, got)
+		}
+	}
+	body := bufio.NewReader(request(s, "/metrics", "gzip").Body)
+	member, err := gzip.NewReader(body)
+	if err != nil {
+		t.Fatal(err)
+	}
+	member.Multistream(false)
+	page, err := io.ReadAll(member)
+	if rest, _ := io.ReadAll(body); err != nil || len(rest) > 0 || !strings.Contains(string(page), "yarn_node_containers{") || !strings.Contains(string(page), "go_goroutines") {
+		t.Errorf("%v, %d bytes after the member\n%s", err, len(rest), page)
+	}
+}
+
+func TestTheBulkIsRenderedOnceAPoll(t *testing.T) {
+	s := serving(t)
+	before := s.served.Load()
+	s.render(&snapshot.Snapshot{Bulk: before.Bulk})
+	if &s.served.Load().bulk[0] != &before.bulk[0] {
+		t.Error("an unchanged bulk was rendered again")
+	}
+}
+
+func TestBeforeTheFirstPollNothingIsInvented(t *testing.T) {
+	s := New(Options{})
+	page := request(s, "/metrics", "").Body.String()
+	if !strings.Contains(page, "\nyarn_up 0\n") || strings.Contains(page, "yarn_cluster_") || strings.Contains(page, "yarn_containers_") || strings.Contains(page, `"reservation_stuck"} 0`) {
+		t.Error(page)
+	}
+	var reply map[string]any
+	if err := json.Unmarshal(request(s, "/api/v1/findings", "").Body.Bytes(), &reply); err != nil || reply["findings"] == nil {
+		t.Errorf("want an empty list, got %v, %v", reply, err)
+	}
+	if ready, healthy := request(s, "/-/ready", "").Code, request(s, "/-/healthy", "").Code; ready != 503 || healthy != 200 {
+		t.Errorf("ready %d, healthy %d", ready, healthy)
+	}
+}
+
+func TestPages(t *testing.T) {
+	s := serving(t)
+	for path, want := range map[string]string{
+		"/": "runbooks/YarnReservationStuck", "/runbooks/YarnReservationStuck": "<h2>Mitigation</h2>", "/-/ready": "ready",
+		"/api/v1/findings": `"confidence": "confirmed"`, "/runbooks/..%2Falerts.yml": "no runbook",
+	} {
+		if body := request(s, path, "").Body.String(); !strings.Contains(body, want) || strings.Contains(body, "<script") {
+			t.Errorf("%s: want %q and no script in\n%s", path, want, body)
+		}
+	}
+}

@@ -1,0 +1,35 @@
+package recording
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"time"
+
+	"yarn_exporter/collectors"
+	"yarn_exporter/internal/snapshot"
+)
+
+// Play runs the collectors on the recording from its beginning, which it makes the given moment, to its end.
+// The recording's own settings apply where the options leave them out.
+func (p *Player) Play(ctx context.Context, start time.Time, options collectors.Options, publish func(s *snapshot.Snapshot, last bool)) error {
+	if err := p.rewind(start); err != nil {
+		return err
+	}
+	options.URLs, options.Transport, options.Clock = p.Header.URLs, p, p
+	options.PollInterval = cmp.Or(options.PollInterval, time.Duration(p.Header.PollIntervalMs)*time.Millisecond)
+	options.JMXCachePeriod = cmp.Or(options.JMXCachePeriod, time.Duration(p.Header.JMXCachePeriodMs)*time.Millisecond)
+	cluster, err := collectors.New(options)
+	if err != nil {
+		return fmt.Errorf("the recording's header: %w", err)
+	}
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	cluster.Run(ctx, func(s *snapshot.Snapshot) {
+		last := s.Taken.Add(slack).Sub(start) >= p.Length
+		if publish(s, last); last {
+			stop()
+		}
+	})
+	return nil
+}

@@ -1,0 +1,118 @@
+package yarn
+
+import (
+	"compress/gzip"
+	"context"
+	"io"
+	"log"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"testing"
+	"time"
+
+	"yarn_exporter/internal/yarntest"
+)
+
+func fetchTotals(t *testing.T, url string, timeout time.Duration) (*Totals, error) {
+	t.Helper()
+	address, err := ParseAddress(url)
+	if err != nil {
+		t.Fatal(err)
+	}
+	transport := NewTransport()
+	defer transport.CloseIdleConnections()
+	ctx, cancel := context.WithTimeout(t.Context(), timeout)
+	defer cancel()
+	return TotalsEndpoint().Fetch(ctx, Client{transport, 1 << 20}, address)
+}
+
+func wantFailure(t *testing.T, totals *Totals, err error, cause Cause, words string) {
+	t.Helper()
+	if totals != nil || err == nil || Explain(err).Cause != cause || !strings.Contains(err.Error(), words) {
+		t.Errorf("got %v, %#v; want %s with %q", totals, err, cause, words)
+	}
+}
+
+func gzipped(text string) http.HandlerFunc {
+	return func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Encoding", "gzip")
+		out := gzip.NewWriter(w)
+		_, _ = io.WriteString(out, text)
+		_ = out.Close()
+	}
+}
+
+const goodTotals = `{"clusterMetrics":{"appsSubmitted":7}}`
+
+func nested(depth int) string {
+	return `{"appsSubmitted":7,"x":` + strings.Repeat("[", depth-1) + strings.Repeat("]", depth-1) + "}"
+}
+
+func TestABadReplyNamesItsCause(t *testing.T) {
+	for name, c := range map[string]struct {
+		reply http.HandlerFunc
+		cause Cause
+		words string
+	}{
+		"html":           {yarntest.Reply(200, "<html>"+goodTotals), BadReply, "HTML"},
+		"text":           {yarntest.Reply(200, "Can not find any active RM."), BadReply, "not a JSON object"},
+		"empty":          {yarntest.Reply(200, ""), BadReply, "empty"},
+		"truncated":      {yarntest.Reply(200, goodTotals[:len(goodTotals)-1]), BadReply, "truncated"},
+		"trailing junk":  {yarntest.Reply(200, goodTotals+"x"), BadReply, "not valid JSON"},
+		"another reply":  {yarntest.Reply(200, `{"status":"ok"}`), BadReply, "clusterMetrics"},
+		"too deep":       {yarntest.Reply(200, nested(257)), BadReply, "256"},
+		"too large":      {yarntest.Reply(200, goodTotals+strings.Repeat(" ", 1<<20)), BadReply, "--yarn.max-reply-size"},
+		"large inflated": {gzipped(goodTotals + strings.Repeat(" ", 8<<20)), BadReply, "--yarn.max-reply-size"},
+		"500":            {yarntest.Reply(500, `{"RemoteException":{"message":"boom\u001b"}}`), ServerError, `"boom\x1b"`},
+		"401":            {yarntest.Reply(401, "<html>"), Denied, "credentials"},
+		"404":            {http.NotFound, NotFound, "web address"},
+		"redirect":       {http.RedirectHandler("/elsewhere", http.StatusTemporaryRedirect).ServeHTTP, Redirected, "standby"},
+		"cut connection": {func(w http.ResponseWriter, _ *http.Request) {
+			w.Header().Set("Content-Length", "1000")
+			_, _ = io.WriteString(w, goodTotals)
+		}, BadReply, "truncated"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			server := httptest.NewServer(c.reply)
+			defer server.Close()
+			totals, err := fetchTotals(t, server.URL, time.Minute)
+			wantFailure(t, totals, err, c.cause, c.words)
+		})
+	}
+}
+
+func TestAFailedConnectionNamesItsCause(t *testing.T) {
+	server := httptest.NewServer(http.HandlerFunc(yarntest.Hang))
+	totals, err := fetchTotals(t, server.URL, 50*time.Millisecond)
+	wantFailure(t, totals, err, Timeout, "in time")
+	totals, err = fetchTotals(t, strings.Replace(server.URL, "http:", "https:", 1), time.Minute)
+	wantFailure(t, totals, err, TLS, "use http://")
+	server.Close()
+	totals, err = fetchTotals(t, server.URL, time.Minute)
+	wantFailure(t, totals, err, Unreachable, "refused")
+
+	secure := httptest.NewUnstartedServer(yarntest.Reply(200, goodTotals))
+	secure.Config.ErrorLog = log.New(io.Discard, "", 0)
+	secure.StartTLS()
+	defer secure.Close()
+	totals, err = fetchTotals(t, secure.URL, time.Minute)
+	wantFailure(t, totals, err, TLS, "not trusted")
+}
+
+func TestAGoodReplyIsRead(t *testing.T) {
+	for name, reply := range map[string]http.HandlerFunc{
+		"gzipped": gzipped(goodTotals), "at the depth limit": yarntest.Reply(200, nested(256)),
+		"with credentials": func(w http.ResponseWriter, r *http.Request) {
+			if user, password, _ := r.BasicAuth(); user == "u" && password == "p" {
+				_, _ = io.WriteString(w, goodTotals)
+			}
+		},
+	} {
+		server := httptest.NewServer(reply)
+		if totals, err := fetchTotals(t, strings.Replace(server.URL, "//", "//u:p@", 1), time.Minute); err != nil || totals.Submitted != 7 || Known(totals.Failed) {
+			t.Errorf("%s: %+v, %v", name, totals, err)
+		}
+		server.Close()
+	}
+}

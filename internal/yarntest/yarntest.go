@@ -1,0 +1,162 @@
+// Package yarntest is a stand-in ResourceManager for tests that need what no real daemon can be made to do:
+// hang on cue, hold thousands of reservations, or run for a day in a moment. Its replies have the shape of 3.4's.
+package yarntest
+
+import (
+	"fmt"
+	"net"
+	"net/http"
+	"net/http/httptest"
+	"slices"
+	"strings"
+	"sync"
+	"syscall"
+	"time"
+)
+
+// Node is a node. Memory is in MB.
+type Node struct {
+	Host, Rack, Label string
+	Memory, Used      int
+	Containers        int
+	// ReservedBy is the application that has reserved it.
+	ReservedBy *App
+	// Silent is set when it has stopped heartbeating.
+	Silent bool
+
+	armed    time.Time
+	recorded map[string]any
+}
+
+// App is a running application. Memory is in MB.
+type App struct {
+	ID, User, Name, Queue string
+	Used, Ask             int
+	Blacklist             []string
+	Masked, Hidden        bool
+}
+
+// Manager is one ResourceManager. Change it through Network.Edit once requests may come.
+type Manager struct {
+	Down, Standby bool
+	StartedOn     time.Time
+	// PerSecond is how many containers it assigns, from StartedOn.
+	PerSecond float64
+	Nodes     []*Node
+	Apps      []*App
+	// NoActivities is set when it never records a node, as with multi-node placement.
+	NoActivities bool
+	// Overrides answer in its place, for request URIs that contain the key.
+	Overrides map[string]http.HandlerFunc
+
+	cachedAt time.Time
+	cached   int
+}
+
+// NewManager returns an active ResourceManager with an empty cluster.
+func NewManager() *Manager {
+	return &Manager{StartedOn: time.Now(), Overrides: map[string]http.HandlerFunc{}}
+}
+
+// AddNode adds a node in the default rack and partition.
+func (m *Manager) AddNode(memory, used int) *Node {
+	node := &Node{Host: fmt.Sprintf("n%d.test", len(m.Nodes)+1), Rack: "/default-rack", Memory: memory, Used: used, Containers: min(used, 1)}
+	m.Nodes = append(m.Nodes, node)
+	return node
+}
+
+// AddApp adds an application that wants one container of a size.
+func (m *Manager) AddApp(ask int) *App {
+	app := &App{ID: fmt.Sprintf("application_1_%04d", len(m.Apps)+1), User: "alice", Name: "job", Queue: "default", Used: 1024, Ask: ask}
+	m.Apps = append(m.Apps, app)
+	return app
+}
+
+// Blacklists tells whether the application will not use a node.
+func (a *App) Blacklists(n *Node) bool {
+	return slices.Contains(a.Blacklist, n.Host) || slices.Contains(a.Blacklist, n.Rack)
+}
+
+// Request is one that the Network has carried.
+type Request struct {
+	At        time.Time
+	Host, URI string
+}
+
+// Network carries requests to Managers without sockets, so that it works in virtual time.
+type Network struct {
+	mutex    sync.Mutex
+	managers map[string]*Manager
+	requests []Request
+}
+
+// NewNetwork serves the managers as rm1:8088, rm2:8088 and so on.
+func NewNetwork(managers ...*Manager) *Network {
+	n := &Network{managers: map[string]*Manager{}}
+	for i, m := range managers {
+		n.managers[fmt.Sprintf("rm%d:8088", i+1)] = m
+	}
+	return n
+}
+
+// Edit runs a change between requests.
+func (n *Network) Edit(change func()) {
+	n.mutex.Lock()
+	defer n.mutex.Unlock()
+	change()
+}
+
+// Requests lists those whose URI contains a text.
+func (n *Network) Requests(containing string) []Request {
+	n.mutex.Lock()
+	defer n.mutex.Unlock()
+	return slices.DeleteFunc(slices.Clone(n.requests), func(r Request) bool { return !strings.Contains(r.URI, containing) })
+}
+
+// RoundTrip answers in memory.
+func (n *Network) RoundTrip(r *http.Request) (*http.Response, error) {
+	w := httptest.NewRecorder()
+	if !n.serve(r.URL.Host, w, r) {
+		return nil, &net.OpError{Op: "dial", Net: "tcp", Err: syscall.ECONNREFUSED}
+	}
+	if err := r.Context().Err(); err != nil {
+		return nil, err
+	}
+	return w.Result(), nil
+}
+
+// ServeHTTP answers as the first manager, for a test that needs a socket.
+func (n *Network) ServeHTTP(w http.ResponseWriter, r *http.Request) { n.serve("rm1:8088", w, r) }
+
+func (n *Network) serve(host string, w http.ResponseWriter, r *http.Request) (up bool) {
+	var override http.HandlerFunc
+	n.Edit(func() {
+		n.requests = append(n.requests, Request{time.Now(), host, r.URL.RequestURI()})
+		m := n.managers[host]
+		if up = m != nil && !m.Down; !up {
+			return
+		}
+		for part, handler := range m.Overrides {
+			if strings.Contains(r.URL.RequestURI(), part) {
+				override = handler
+				return
+			}
+		}
+		m.answer(w, r)
+	})
+	if override != nil {
+		override(w, r)
+	}
+	return up
+}
+
+// Hang is an override that never answers.
+func Hang(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() }
+
+// Reply is an override with a fixed answer.
+func Reply(status int, body string) http.HandlerFunc {
+	return func(w http.ResponseWriter, _ *http.Request) {
+		w.WriteHeader(status)
+		_, _ = w.Write([]byte(body))
+	}
+}

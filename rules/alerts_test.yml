@@ -1,0 +1,89 @@
+rule_files: [alerts.yml]
+evaluation_interval: 15s
+
+tests:
+  - name: a stuck reservation pages once for two replicas, and outlasts a restart of both
+    interval: 15s
+    input_series:
+      - series: yarn_reservation_stuck{job="yarn",instance="a",yarn_cluster="east",application="application_1_0002",user="alice",queue="root.default",node="n3.lab"}
+        values: _x4 1x15 stale _x3 1x15 stale
+      - series: yarn_reservation_stuck{job="yarn",instance="b",yarn_cluster="east",application="application_1_0002",user="alice",queue="root.default",node="n3.lab"}
+        values: _x5 1x14 stale _x3 1x15 stale
+    alert_rule_test:
+      - {eval_time: 1m45s, alertname: YarnReservationStuck}
+      - eval_time: 2m
+        alertname: YarnReservationStuck
+        exp_alerts: &stuck
+          - exp_labels: {severity: critical, job: yarn, yarn_cluster: east, application: application_1_0002, user: alice, queue: root.default, node: n3.lab}
+            exp_annotations:
+              summary: A reservation blocks a YARN node.
+              description: "n3.lab in east takes no work: application_1_0002 (user alice, queue root.default) has reserved it and then blacklisted it."
+              runbook: /runbooks/YarnReservationStuck
+      - {eval_time: 5m30s, alertname: YarnReservationStuck, exp_alerts: *stuck}
+      - {eval_time: 13m, alertname: YarnReservationStuck}
+
+  - name: an old healthy reservation is nothing, and a suspicion is a ticket
+    interval: 15s
+    input_series:
+      - series: yarn_queue_longest_reservation_seconds{job="yarn",instance="a",queue="root",leaf="false",partition="_default"}
+        values: 86400+15x60
+      - series: yarn_reservation_suspected{job="yarn",instance="a",application="application_1_0002",user="alice",queue="root.default",node="n3.lab"}
+        values: 1x60
+    alert_rule_test:
+      - {eval_time: 14m, alertname: YarnReservationStuck}
+      - {eval_time: 9m45s, alertname: YarnReservationSuspected}
+      - eval_time: 10m
+        alertname: YarnReservationSuspected
+        exp_alerts:
+          - exp_labels: {severity: warning, job: yarn, application: application_1_0002, user: alice, queue: root.default, node: n3.lab}
+            exp_annotations:
+              summary: A reservation may block a YARN node.
+              description: >-
+                n3.lab in yarn stands idle, and application_1_0002 (user alice, queue root.default) blacklists it while holding a reservation.
+                The exporter cannot confirm that the reservation is on that node.
+              runbook: /runbooks/YarnReservationSuspected
+
+  - name: only the cluster without an active ResourceManager pages
+    interval: 15s
+    input_series:
+      - {series: 'yarn_up{job="yarn",instance="a",yarn_cluster="down"}', values: 1x3 0x20}
+      - {series: 'yarn_findings{job="yarn",instance="a",yarn_cluster="down",kind="no_active_resourcemanager",severity="critical"}', values: 0x3 1x20}
+      # A slow failover.
+      - {series: 'yarn_up{job="yarn",instance="a",yarn_cluster="failover"}', values: 1x3 0x3 1x20}
+      - {series: 'yarn_findings{job="yarn",instance="a",yarn_cluster="failover",kind="no_active_resourcemanager",severity="critical"}', values: 0x3 1x3 0x20}
+      # One replica of two is cut off.
+      - {series: 'yarn_up{job="yarn",instance="a",yarn_cluster="split"}', values: 0x24}
+      - {series: 'yarn_findings{job="yarn",instance="a",yarn_cluster="split",kind="no_active_resourcemanager",severity="critical"}', values: 1x24}
+      - {series: 'yarn_up{job="yarn",instance="b",yarn_cluster="split"}', values: 1x24}
+      # The exporter is refused.
+      - {series: 'yarn_up{job="yarn",instance="a",yarn_cluster="refused"}', values: 0x24}
+      - {series: 'yarn_findings{job="yarn",instance="a",yarn_cluster="refused",kind="no_active_resourcemanager",severity="critical"}', values: 0x24}
+    alert_rule_test:
+      - {eval_time: 1m45s, alertname: YarnNoActiveResourceManager}
+      - eval_time: 2m
+        alertname: YarnNoActiveResourceManager
+        exp_alerts:
+          - exp_labels: {severity: critical, job: yarn, yarn_cluster: down}
+            exp_annotations:
+              summary: No YARN ResourceManager is active.
+              description: Every ResourceManager of down stands by or does not answer, so nothing can be submitted or scheduled.
+              runbook: /runbooks/YarnNoActiveResourceManager
+
+  - name: a detector is blind when no replica can see
+    interval: 15s
+    input_series:
+      - {series: 'yarn_exporter_detector_blind{job="yarn",instance="a",detector="assignment_rate"}', values: 1x60}
+      - {series: 'yarn_exporter_detector_blind{job="yarn",instance="b",detector="assignment_rate"}', values: 1x60}
+      - {series: 'yarn_exporter_detector_blind{job="yarn",instance="a",detector="reservation_stuck"}', values: 1x60}
+      - {series: 'yarn_exporter_detector_blind{job="yarn",instance="b",detector="reservation_stuck"}', values: 0x60}
+      - {series: 'yarn_exporter_detector_blind{job="yarn",instance="a",detector="reservation_confirmation"}', values: 1x60}
+    alert_rule_test:
+      - {eval_time: 9m45s, alertname: YarnExporterBlind}
+      - eval_time: 10m
+        alertname: YarnExporterBlind
+        exp_alerts:
+          - exp_labels: {severity: warning, job: yarn, detector: assignment_rate}
+            exp_annotations:
+              summary: The YARN exporter cannot see a kind of fault.
+              description: The detector assignment_rate for yarn lacks what it needs, so its silence means nothing. The exporter's status page says why.
+              runbook: /runbooks/YarnExporterBlind
