@@ -17,8 +17,9 @@ import (
 
 // BenchmarkActivitiesHeap measures what one request for activities leaves on the ResourceManager's heap after a
 // full collection: for a reserved node, and for a free node that is offered to 100 applications.
+// The control is a request for /info.
 func BenchmarkActivitiesHeap(b *testing.B) {
-	const requests = 300
+	const requests = 200
 	for _, release := range lab.Releases() {
 		b.Run(release, func(b *testing.B) {
 			l := must(lab.Start(release))
@@ -40,17 +41,18 @@ func BenchmarkActivitiesHeap(b *testing.B) {
 			run("blacklist app0 n2.lab")
 			run("ask app0 1 65536 1")
 			run("wait 5")
-			for name, node := range map[string]string{"reserved": "n1.lab", "offered": "n2.lab"} {
-				ask := func(times int) float64 {
-					for range times {
-						get(l.URLs[0] + yarn.ActivityEndpoint(node).Path)
-						time.Sleep(100 * time.Millisecond)
-					}
-					return liveHeap(pid)
+			growth := func(path string) float64 {
+				before := liveHeap(pid)
+				for range requests {
+					get(l.URLs[0] + path)
+					time.Sleep(100 * time.Millisecond)
 				}
-				before := ask(50)
-				b.ReportMetric((ask(requests)-before)/requests, "B/request-"+name)
+				return (liveHeap(pid) - before) / requests
 			}
+			growth(yarn.ActivityEndpoint("n2.lab").Path) // Loads classes and fills caches.
+			b.ReportMetric(growth(yarn.ActivityEndpoint("n1.lab").Path), "B/reserved")
+			b.ReportMetric(growth(yarn.ActivityEndpoint("n2.lab").Path), "B/offered")
+			b.ReportMetric(growth(yarn.InfoEndpoint().Path), "B/control")
 		})
 	}
 }
