@@ -16,8 +16,9 @@ import (
 
 // Cluster polls one cluster.
 type Cluster struct {
-	options Options
-	client  yarn.Client
+	options   Options
+	selection snapshot.Selection
+	client    yarn.Client
 
 	election
 	began    time.Time
@@ -39,14 +40,19 @@ func New(options Options) (*Cluster, error) {
 	if err != nil {
 		return nil, err
 	}
+	selection, err := options.selection()
+	if err != nil {
+		return nil, err
+	}
 	options = options.withDefaults()
 	c := &Cluster{
 		options:   options,
+		selection: selection,
 		client:    yarn.Client{Transport: options.Transport, MaxReplyBytes: options.MaxReplyBytes},
 		results:   make(chan func()),
 		assigned:  yarn.Unknown(),
 		meter:     rate.NewMeter(options.JMXCachePeriod),
-		doctor:    diagnose.New(diagnose.Settings{PollInterval: options.PollInterval, Activities: !options.NoActivities}),
+		doctor:    diagnose.New(diagnose.Settings{PollInterval: options.PollInterval, Activities: !options.NoActivities, Off: !selection.Any(snapshot.Findings)}),
 		published: snapshot.Empty(),
 	}
 	c.addManagers(addresses)
@@ -85,7 +91,7 @@ func (c *Cluster) Run(ctx context.Context, publish func(*snapshot.Snapshot)) {
 func (c *Cluster) launchDue(ctx context.Context, now time.Time) (wake time.Time) {
 	wake = now.Add(rate.Tick)
 	for _, s := range c.sources {
-		if s.busy || s.manager == nil && c.followed == nil {
+		if s.busy || s.manager == nil && c.followed == nil || !s.wanted() {
 			continue
 		}
 		if !now.Before(s.due) {

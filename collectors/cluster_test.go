@@ -73,8 +73,8 @@ func TestAFailoverIsFollowedWithoutASpikeOrAPage(t *testing.T) {
 				}
 			}
 			r.watch(100, check)
-			if got := len(r.Requests("")) - len(r.Requests("/info")); got == 0 || strings.Contains(hosts(r.Requests("/jmx")), "rm2") {
-				t.Fatal("the standby was polled, or the active one was not")
+			if asked := hosts(append(r.Requests("QueueMetrics"), r.Requests("/nodes")...)); asked == "" || strings.Contains(asked, "rm2") {
+				t.Fatal("the standby was asked about the cluster, or the active one was not")
 			}
 			r.Edit(func() { stepDown(first) })
 			r.watch(4, check)
@@ -193,4 +193,38 @@ func TestSlowBulkSourcesKeepToATenthOfAThread(t *testing.T) {
 			t.Errorf("the cheap source was stretched too: %d polls", polls)
 		}
 	})
+}
+
+func TestACollectorThatIsOffCostsNoRequest(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		only := map[string]bool{}
+		for _, collector := range snapshot.Collectors() {
+			only[collector.Name] = collector.Name == snapshot.Nodes
+		}
+		r := start(t, Options{Collectors: only}, yarntest.NewManager())
+		s := r.silent(60)
+		if all, needed := len(r.Requests("")), len(r.Requests("/info"))+len(r.Requests("/nodes")); all != needed || !s.Ready || s.Bulk.Nodes == nil {
+			t.Errorf("%d requests where %d were needed; %+v", all, needed, s)
+		}
+		if !blind(diagnose.ReservationStuck)(s) {
+			t.Error("a detector that is off passes for one that sees")
+		}
+	})
+}
+
+func TestARouterIsRecognised(t *testing.T) {
+	for name, reply := range map[string]http.HandlerFunc{
+		"with sub-clusters": yarntest.Reply(200, `{"id":"0","startedOn":"0","subCluster":[{"id":"1","startedOn":"1","haState":"ACTIVE"}]}`),
+		"with none":         yarntest.Reply(200, `{"id":"0","startedOn":"0"}`),
+		"before 3.4":        yarntest.Reply(500, `{"RemoteException":{"exception":"NotImplementedException"}}`),
+	} {
+		inBubble(t, name, func(t *testing.T) {
+			router := yarntest.NewManager()
+			router.Overrides["/info"] = reply
+			r := start(t, Options{}, router)
+			if s := r.silent(60); s.Active != nil || r.logged("an exporter for each sub-cluster") != 1 || len(r.Requests("")) != len(r.Requests("/info")) {
+				t.Errorf("%+v", s.Report)
+			}
+		})
+	}
 }

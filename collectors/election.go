@@ -30,6 +30,7 @@ func (c *Cluster) addManagers(addresses []yarn.Address) {
 		})), func() {})
 		s.manager = manager
 		c.elections = append(c.elections, s)
+		c.addDaemonSources(manager)
 	}
 }
 

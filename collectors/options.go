@@ -5,10 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"maps"
 	"net/http"
 	"slices"
 	"time"
 
+	"yarn_exporter/internal/snapshot"
 	"yarn_exporter/internal/yarn"
 )
 
@@ -24,6 +26,10 @@ type Options struct {
 	NoActivities bool
 	// MaxReplyBytes limits one reply after inflation: 512 MiB by default.
 	MaxReplyBytes int64
+
+	// Collectors switches collectors on or off, and Limits caps their entities, by the names in docs/metrics.md.
+	Collectors map[string]bool
+	Limits     map[string]int
 
 	Transport http.RoundTripper
 	Clock     Clock
@@ -42,6 +48,15 @@ func (o Options) withDefaults() Options {
 		o.Clock = wallClock{}
 	}
 	return o
+}
+
+func (o Options) selection() (snapshot.Selection, error) {
+	for _, name := range slices.AppendSeq(slices.Collect(maps.Keys(o.Collectors)), maps.Keys(o.Limits)) {
+		if !snapshot.IsCollector(name) {
+			return snapshot.Selection{}, fmt.Errorf("there is no collector %q", name)
+		}
+	}
+	return snapshot.Selection{Enabled: maps.Clone(o.Collectors), Limits: maps.Clone(o.Limits)}, nil
 }
 
 func (o Options) addresses() ([]yarn.Address, error) {

@@ -14,19 +14,20 @@ const followUpMemory = 5 * time.Minute
 
 func (c *Cluster) snapshot(now time.Time) *snapshot.Snapshot {
 	s := &snapshot.Snapshot{
-		Taken:    now,
-		Managers: slices.Clone(c.managers),
-		Assigned: c.assigned,
-		Rates:    c.rates(),
-		Report:   c.doctor.Report(now),
-		Bulk:     c.published.Bulk,
+		Taken:     now,
+		Selection: c.selection,
+		Managers:  slices.Clone(c.managers),
+		Assigned:  c.assigned,
+		Rates:     c.rates(),
+		Report:    c.doctor.Report(now),
+		Bulk:      c.published.Bulk,
 	}
 	if active := c.active(); active != nil {
 		s.Active = new(*active)
 	}
 	s.Sources, s.Ready = c.health(now)
 	s.Ready = s.Ready || c.published.Ready
-	if !yarn.Known(c.assigned) {
+	if !yarn.Known(c.assigned) && c.selection.Any(snapshot.Assignments) {
 		s.BlindSpots = append(s.BlindSpots, diagnose.BlindSpot{
 			Detector: diagnose.AssignmentRate, Reason: "there is no current reading of the root queue's bean",
 			Remedy: "See the error of the source 'assignments'.",
@@ -61,7 +62,7 @@ func (c *Cluster) health(now time.Time) (sources []snapshot.Source, allTried boo
 	for _, s := range c.sources {
 		health := s.Source
 		switch {
-		case s.pace == onDemand && (s.Requests == 0 || now.Sub(s.lastUsed) > followUpMemory):
+		case !s.wanted(), s.pace == onDemand && (s.Requests == 0 || now.Sub(s.lastUsed) > followUpMemory):
 			continue
 		case s.manager == nil && c.followed == nil:
 			health.Err = &yarn.Error{Cause: yarn.Unreachable, Message: "there is no active ResourceManager to ask"}

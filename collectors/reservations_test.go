@@ -2,6 +2,7 @@ package collectors
 
 import (
 	"fmt"
+	"net/http"
 	"slices"
 	"testing"
 	"testing/synctest"
@@ -219,6 +220,25 @@ func TestTheDailyBudgetHoldsAndKeepsRoomForLikelySuspects(t *testing.T) {
 		requests := r.Requests("/activities")
 		if len(requests) > 500 || mostWithin(requests, time.Minute) > 20 || s.Findings[0].Confidence != diagnose.Confirmed {
 			t.Errorf("%d requests, %d in a minute; %+v", len(requests), mostWithin(requests, time.Minute), s.Findings[0])
+		}
+	})
+}
+
+func TestLargeRecordingsSpendTheBudgetSooner(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		const size = 256 << 10
+		rm := yarntest.NewManager()
+		app, _ := reserve(rm)
+		app.Blacklist = []string{"/idle"}
+		for range 100 {
+			rm.AddNode(8192, 0).Rack = "/idle"
+		}
+		rm.Overrides["/activities"] = func(w http.ResponseWriter, r *http.Request) {
+			yarntest.Reply(200, fmt.Sprintf(`{"timestamp":%d,"allocations":[{"root":{"name":"%*s"}}]}`, time.Now().UnixMilli(), size, ""))(w, r)
+		}
+		r := start(t, Options{}, rm)
+		if s := r.watch(1200, nil); len(r.Requests("/activities"))*size > 9<<20 || !blind(diagnose.ReservationConfirmation)(s) {
+			t.Errorf("%d requests; %+v", len(r.Requests("/activities")), s.BlindSpots)
 		}
 	})
 }

@@ -46,6 +46,8 @@ type source struct {
 	manager *yarn.Manager
 	// next gives the request to send now, if any.
 	next func(now time.Time) request
+	// wanted tells whether anything needs the source now.
+	wanted func() bool
 	// forget drops the data.
 	forget func()
 
@@ -122,7 +124,7 @@ func (c *Cluster) interval(s *source) time.Duration {
 	case bulk:
 		var cost time.Duration
 		for _, other := range c.sources {
-			if other.pace == bulk {
+			if other.pace == bulk && other.wanted() {
 				// The median ignores one slow reply, such as the first from a cold JVM.
 				costs := other.costs
 				slices.Sort(costs[:])
@@ -139,7 +141,7 @@ func (c *Cluster) interval(s *source) time.Duration {
 
 func (c *Cluster) expire(now time.Time) {
 	for _, s := range c.sources {
-		if !s.expires.IsZero() && now.After(s.expires) {
+		if !s.expires.IsZero() && (now.After(s.expires) || !s.wanted()) {
 			s.expires = time.Time{}
 			s.forget()
 		}

@@ -1,33 +1,70 @@
 package collectors
 
 import (
+	"context"
 	"time"
 
 	"yarn_exporter/internal/snapshot"
 	"yarn_exporter/internal/yarn"
 )
 
-// addSources lists everything that is asked of the active ResourceManager.
+// addSources lists everything that is asked of the active ResourceManager, and the collectors that need it.
 func (c *Cluster) addSources() {
-	c.addAssignments()
-	poll(c, "totals", everyPoll, yarn.TotalsEndpoint(), &c.replies.Totals)
-	poll(c, "partition_beans", everyPoll, yarn.PartitionBeansEndpoint(), &c.replies.PartitionBeans)
-	poll(c, "nodes", bulk, yarn.NodesEndpoint(), &c.replies.Nodes)
-	poll(c, "scheduler", bulk, yarn.SchedulerEndpoint(), &c.replies.Scheduler)
-	poll(c, "applications", bulk, yarn.ApplicationsEndpoint(), &c.replies.Applications)
-	poll(c, "queue_beans", bulk, yarn.QueueBeansEndpoint(), &c.replies.QueueBeans)
+	const (
+		cluster, findings, queues, partitions = snapshot.Cluster, snapshot.Findings, snapshot.Queues, snapshot.Partitions
+		users, nodes, scheduler               = snapshot.Users, snapshot.Nodes, snapshot.Scheduler
+		applications, perApplication          = snapshot.Applications, snapshot.PerApplication
+	)
+	r, on := &c.replies, c.selection.Any
+	schedulerIs := func(kind string) bool { return r.Scheduler != nil && r.Scheduler.Kind == kind }
 
-	followUp(c, "blacklists", c.doctor.WantBlacklist, yarn.BlacklistEndpoint, c.doctor.TookBlacklist)
-	followUp(c, "application_details", c.doctor.WantApplication, yarn.ApplicationEndpoint, c.doctor.TookApplication)
-	followUp(c, "activities", c.doctor.WantActivity, yarn.ActivityEndpoint, c.doctor.TookActivity)
+	c.addAssignments().when(func() bool { return on(snapshot.Assignments) })
+	poll(c, "totals", everyPoll, yarn.TotalsEndpoint(), &r.Totals).
+		when(func() bool { return on(cluster, findings, partitions, scheduler) })
+	poll(c, "scheduler_beans", everyPoll, yarn.SchedulerBeansEndpoint(), &r.SchedulerBeans).
+		when(func() bool { return on(scheduler) })
+	poll(c, "fair_beans", everyPoll, yarn.FairBeansEndpoint(), &r.FairBeans).
+		when(func() bool { return on(scheduler) && schedulerIs(yarn.FairScheduler) })
+	poll(c, "nodes", bulk, yarn.NodesEndpoint(), &r.Nodes).
+		when(func() bool { return on(cluster, findings, partitions, nodes) })
+	poll(c, "scheduler", bulk, yarn.SchedulerEndpoint(), &r.Scheduler).
+		when(func() bool {
+			return on(cluster, findings, queues, partitions, users, applications, perApplication, scheduler)
+		})
+	poll(c, "applications", bulk, yarn.ApplicationsEndpoint(), &r.Applications).
+		when(func() bool { return on(findings, applications, perApplication) })
+	poll(c, "queue_beans", bulk, yarn.QueueBeansEndpoint(), &r.QueueBeans).
+		when(func() bool { return on(queues, users) })
+	poll(c, "partition_beans", bulk, yarn.PartitionBeansEndpoint(), &r.PartitionBeans).
+		when(func() bool { return on(cluster, partitions) && r.Scheduler != nil && r.Scheduler.Labelled() })
+
+	if on(findings) {
+		followUp(c, "blacklists", c.doctor.WantBlacklist, yarn.BlacklistEndpoint, c.doctor.TookBlacklist)
+		followUp(c, "application_details", c.doctor.WantApplication, yarn.ApplicationEndpoint, c.doctor.TookApplication)
+		followUp(c, "activities", c.doctor.WantActivity, yarn.ActivityEndpoint, c.doctor.TookActivity)
+	}
+}
+
+// addDaemonSources lists what is asked of every ResourceManager that answers.
+func (c *Cluster) addDaemonSources(m *yarn.Manager) {
+	for _, s := range []*source{
+		poll(c, "jvm_beans", everyPoll, yarn.JVMBeansEndpoint(), &m.JVM),
+		poll(c, "rpc_beans", everyPoll, yarn.RPCBeansEndpoint(), &m.RPC),
+		poll(c, "process_beans", everyPoll, yarn.ProcessBeansEndpoint(), &m.Process),
+	} {
+		s.Name, s.manager = s.Name+"@"+m.Address.Name(), m
+		s.when(func() bool { return c.selection.Any(snapshot.Daemon) && m.Info != nil && m.Info.ServesBeans() })
+	}
 }
 
 func (c *Cluster) add(name string, pace pace, next func(time.Time) request, forget func()) *source {
-	s := &source{Source: snapshot.Source{Name: name}, pace: pace, next: next, forget: forget}
+	s := &source{Source: snapshot.Source{Name: name}, pace: pace, next: next, forget: forget, wanted: func() bool { return true }}
 	s.Interval = c.interval(s)
 	c.sources = append(c.sources, s)
 	return s
 }
+
+func (s *source) when(wanted func() bool) { s.wanted = wanted }
 
 func always(r request) func(time.Time) request { return func(time.Time) request { return r } }
 
@@ -51,8 +88,8 @@ func followUp[T any](c *Cluster, name string, want func(time.Time) (string, bool
 	}, func() {})
 }
 
-func (c *Cluster) addAssignments() {
-	c.add("assignments", everySecond, always(ask(c, yarn.AssignedEndpoint(), func(now time.Time, count float64, err *yarn.Error) {
+func (c *Cluster) addAssignments() *source {
+	took := func(now time.Time, count float64, err *yarn.Error) {
 		if err != nil {
 			return
 		}
@@ -61,5 +98,16 @@ func (c *Cluster) addAssignments() {
 		}
 		c.assigned = count
 		c.meter.Observe(now, count)
-	})), func() { c.assigned = yarn.Unknown() })
+	}
+	fifo := false // Only the one request in flight touches it.
+	return c.add("assignments", everySecond, always(func(ctx context.Context, from yarn.Address) (func(time.Time), *yarn.Error) {
+		apply, err := ask(c, yarn.AssignedEndpoint(fifo), took)(ctx, from)
+		if yarn.LacksRootBean(err) {
+			if other, otherErr := ask(c, yarn.AssignedEndpoint(!fifo), took)(ctx, from); otherErr == nil {
+				fifo = !fifo
+				return other, nil
+			}
+		}
+		return apply, err
+	}), func() { c.assigned = yarn.Unknown() })
 }

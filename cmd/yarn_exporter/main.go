@@ -51,6 +51,8 @@ func clusterOptions(c config.Config, logger *slog.Logger) collectors.Options {
 		JMXCachePeriod: c.JMXCachePeriod,
 		NoActivities:   !c.Activities,
 		MaxReplyBytes:  c.MaxReplyBytes,
+		Collectors:     c.Collectors,
+		Limits:         c.Limits,
 		Logger:         logger,
 	}
 }

@@ -39,7 +39,7 @@ func record(ctx context.Context, c config.Config, logger *slog.Logger) error {
 		return err
 	}
 	options := clusterOptions(c, logger)
-	options.Transport = recorder
+	options.Transport, options.Collectors = recorder, nil // A recording serves any choice of collectors.
 	cluster, err := collectors.New(options)
 	if err != nil {
 		return err

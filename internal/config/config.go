@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strconv"
 	"strings"
 	"time"
 
@@ -15,6 +16,7 @@ import (
 	"github.com/prometheus/exporter-toolkit/web"
 	"github.com/prometheus/exporter-toolkit/web/kingpinflag"
 
+	"yarn_exporter/internal/snapshot"
 	"yarn_exporter/internal/yarn"
 )
 
@@ -41,6 +43,10 @@ type Config struct {
 	Activities                   bool
 	MaxReplyBytes                int64
 
+	// Collectors and Limits are by collector.
+	Collectors map[string]bool
+	Limits     map[string]int
+
 	Replay     string
 	ReplaySkip time.Duration
 
@@ -64,6 +70,7 @@ func Parse(args []string, help io.Writer) (Config, error) {
 	maxReply := app.Flag("yarn.max-reply-size", "The largest reply to accept, after inflation.").Default("512MiB").Bytes()
 	app.Flag("replay", "Play a recording instead of polling a cluster.").PlaceHolder("FILE").StringVar(&c.Replay)
 	app.Flag("replay.skip", "Fast-forward through this much of the recording.").Default("0s").DurationVar(&c.ReplaySkip)
+	readSelection := c.addCollectorFlags(app)
 	c.Web = kingpinflag.AddFlags(app, ":9459")
 	app.GetFlag("web.listen-address").IsSetByUser(&listenSet)
 	logflag.AddFlags(app, &c.Log)
@@ -81,6 +88,7 @@ func Parse(args []string, help io.Writer) (Config, error) {
 	for _, list := range *urls {
 		c.Addresses = append(c.Addresses, splitURLs(list)...)
 	}
+	readSelection()
 	c.MaxReplyBytes = int64(*maxReply)
 	if c.Command == Demo && !listenSet {
 		*c.Web.WebListenAddresses = []string{"127.0.0.1:9459"}
@@ -93,6 +101,29 @@ func Parse(args []string, help io.Writer) (Config, error) {
 		c.JMXCachePeriod = 0
 	}
 	return c, err
+}
+
+// addCollectorFlags returns the function that reads them once they are parsed.
+func (c *Config) addCollectorFlags(app *kingpin.Application) func() {
+	enabled, limits := map[string]*bool{}, map[string]*int{}
+	for _, collector := range snapshot.Collectors() {
+		state := map[bool]string{false: " (default: on).", true: " (default: off)."}[collector.OptIn]
+		enabled[collector.Name] = app.Flag("collector."+collector.Name, "Collect "+collector.Help+state).Default(strconv.FormatBool(!collector.OptIn)).Bool()
+	}
+	for _, collector := range snapshot.Collectors() {
+		if collector.Limit > 0 {
+			limits[collector.Name] = app.Flag("limit."+collector.Name, "The most entities of that collector on the page.").Default(strconv.Itoa(collector.Limit)).Int()
+		}
+	}
+	return func() {
+		c.Collectors, c.Limits = map[string]bool{}, map[string]int{}
+		for name, on := range enabled {
+			c.Collectors[name] = *on
+		}
+		for name, limit := range limits {
+			c.Limits[name] = *limit
+		}
+	}
 }
 
 // splitURLs takes a comma-separated list, unless a comma could be part of a password or a pasted query.
@@ -130,6 +161,11 @@ func (c Config) check() error {
 		return errors.New("--yarn.max-reply-size must be more than 0B")
 	case c.Duration < 0 || c.ReplaySkip < 0:
 		return errors.New("a duration cannot be negative")
+	}
+	for name, limit := range c.Limits {
+		if limit < 1 {
+			return fmt.Errorf("--limit.%s must be at least 1; for none, use --no-collector.%[1]s", name)
+		}
 	}
 	for i, typed := range c.Addresses {
 		if _, err := yarn.ParseAddress(typed); err != nil {

@@ -1,6 +1,7 @@
 package diagnose
 
 import (
+	"slices"
 	"sort"
 	"time"
 )
@@ -10,21 +11,36 @@ const (
 	activitiesPerMinute = 20
 	activitiesPerDay    = 500
 	day                 = 24 * time.Hour
+	// A recording grows with the applications that the node was offered to. Each so many bytes count as a request more.
+	bytesPerRequest = 16 << 10
 )
 
-// budget holds the times of the last day's requests, oldest first.
-type budget struct{ sent []time.Time }
+// budget holds the last day's spending, oldest first.
+type budget struct{ requests, surcharges []time.Time }
 
 // allows tells whether n more requests stay within a share of both limits.
 func (b *budget) allows(now time.Time, n int, share float64) bool {
-	return float64(b.within(now, time.Minute)+n) <= share*activitiesPerMinute && float64(b.within(now, day)+n) <= share*activitiesPerDay
+	return float64(within(b.requests, now, time.Minute)+n) <= share*activitiesPerMinute && float64(b.today(now)+n) <= share*activitiesPerDay
 }
 
 // spentForToday tells whether a whole probe has to wait for hours rather than seconds.
-func (b *budget) spentForToday(now time.Time) bool { return b.within(now, day)+2 > activitiesPerDay }
+func (b *budget) spentForToday(now time.Time) bool { return b.today(now)+2 > activitiesPerDay }
 
-func (b *budget) spend(now time.Time) { b.sent = append(b.sent[len(b.sent)-b.within(now, day):], now) }
+func (b *budget) today(now time.Time) int {
+	return within(b.requests, now, day) + within(b.surcharges, now, day)
+}
 
-func (b *budget) within(now time.Time, period time.Duration) int {
-	return len(b.sent) - sort.Search(len(b.sent), func(i int) bool { return now.Sub(b.sent[i]) <= period })
+func (b *budget) spend(now time.Time) { b.requests = add(b.requests, now, 1) }
+
+// surcharge accounts for the size of what the requests of one probe have left behind.
+func (b *budget) surcharge(now time.Time, bytes int) {
+	b.surcharges = add(b.surcharges, now, min(bytes/bytesPerRequest, activitiesPerDay))
+}
+
+func add(times []time.Time, now time.Time, n int) []time.Time {
+	return append(times[len(times)-within(times, now, day):], slices.Repeat([]time.Time{now}, n)...)
+}
+
+func within(times []time.Time, now time.Time, period time.Duration) int {
+	return len(times) - sort.Search(len(times), func(i int) bool { return now.Sub(times[i]) <= period })
 }

@@ -13,6 +13,8 @@ type Settings struct {
 	PollInterval time.Duration
 	// Activities allows requests to /scheduler/activities.
 	Activities bool
+	// Off leaves only the detector of an outage.
+	Off bool
 }
 
 // Doctor holds the detectors' memory of one cluster. It is not safe for concurrent use.
@@ -85,7 +87,13 @@ func (d *Doctor) filtered() bool { return d.shortLists >= 3 }
 func (d *Doctor) Report(now time.Time) Report {
 	var report Report
 	d.outage.report(now, d.settings.PollInterval, &report)
-	d.reportReservations(now, &report)
+	if d.settings.Off {
+		for _, detector := range []string{ReservationStuck, ReservationConfirmation} {
+			report.blind(detector, "the detectors are switched off", "Leave out --no-collector.findings.")
+		}
+	} else {
+		d.reportReservations(now, &report)
+	}
 	report.sort()
 	return report
 }

@@ -138,6 +138,7 @@ func (d *Doctor) TookActivity(now time.Time, node string, activity *yarn.Activit
 	switch {
 	case !p.failed && p.isFresh(activity):
 		d.probesWork = true
+		d.budget.surcharge(now, p.requests*activity.Bytes)
 	case p.requests == requestsPerProbe:
 		activity = nil
 	default:

@@ -9,7 +9,7 @@ import (
 
 func applicationTotals() table {
 	type T = *yarn.Totals
-	return subject[T]{name: "cluster", each: one(func(s *snapshot.Snapshot) T { return s.Bulk.Totals }), families: []family[T]{
+	return subject[T]{collector: snapshot.Cluster, each: one(func(v *view) T { return v.Bulk.Totals }), families: []family[T]{
 		{name: "yarn_cluster_applications", help: "Applications that the scheduler has: pending until they get a container, then running.",
 			labels: []string{"state"}, from: "/metrics: appsPending, appsRunning",
 			values: func(t T, emit emit) {
@@ -28,44 +28,51 @@ func applicationTotals() table {
 	}}
 }
 
-func clusterSupply() table {
-	type T = *yarn.Nodes
-	return subject[T]{name: "cluster", each: one(func(s *snapshot.Snapshot) T { return s.Bulk.Nodes }), families: slices.Concat(
-		[]family[T]{
-			{name: "yarn_cluster_nodes", help: "Hosts in each state.", labels: []string{"state"}, from: "/nodes: state",
-				values: func(nodes T, emit emit) {
-					counts := map[string]float64{}
-					for _, host := range nodes.Hosts {
-						counts[host.State]++
-					}
-					for _, state := range yarn.NodeStates() {
-						emit(counts[state], state)
+// reportedTotals is Hadoop's own summary, as its front page and other exporters show it.
+func reportedTotals() table {
+	type T = *yarn.Totals
+	type F = family[T]
+	const caveat = " in the default partition, by Hadoop's own tally."
+	return subject[T]{collector: snapshot.Cluster, each: one(func(v *view) T { return v.Bulk.Totals }), families: slices.Concat(
+		memoryAndVCores(F{name: "yarn_cluster_reported_capacity", help: "%s" + caveat, from: "/metrics: totalMB, totalVirtualCores"},
+			func(t T) yarn.Resources { return t.Capacity }),
+		memoryAndVCores(F{name: "yarn_cluster_reported_allocated", help: "%s allocated" + caveat, from: "/metrics: allocatedMB, allocatedVirtualCores"},
+			func(t T) yarn.Resources { return t.Allocated }),
+		memoryAndVCores(F{name: "yarn_cluster_reported_available", help: "%s available" + caveat + " Only the Capacity scheduler subtracts reservations.", from: "/metrics: availableMB, availableVirtualCores"},
+			func(t T) yarn.Resources { return t.Available }),
+		[]F{
+			{name: "yarn_cluster_reported_allocated_containers", help: "Containers" + caveat, from: "/metrics: containersAllocated",
+				value: func(t T) float64 { return t.Containers }},
+			{name: "yarn_cluster_reported_nodes", help: "NodeManagers in each state, by Hadoop's own tally. A host that came back on another port counts twice.",
+				labels: []string{"state"}, from: "/metrics: activeNodes, lostNodes and so on",
+				values: func(t T, emit emit) {
+					for state, count := range t.Nodes {
+						emit(count, state)
 					}
 				}},
-			{name: "yarn_cluster_allocated_containers", help: "Containers on the nodes of all partitions.", from: "/nodes: numContainers",
-				value: func(nodes T) float64 { return nodes.Supply().Containers }},
 		},
-		amount(family[T]{name: "yarn_cluster_capacity", help: "%s of the usable nodes of all partitions.", from: "/nodes: totalResource"},
-			func(nodes T) yarn.Resources { return nodes.Supply().Capacity }),
-		amount(family[T]{name: "yarn_cluster_allocated", help: "%s allocated to containers in all partitions.", from: "/nodes: usedResource"},
-			func(nodes T) yarn.Resources { return nodes.Supply().Allocated }),
 	)}
 }
 
-func clusterDemand() table {
-	type T = *yarn.Demand
-	return subject[T]{name: "cluster", each: one(func(s *snapshot.Snapshot) T { return new(s.Bulk.Demand()) }), families: slices.Concat(
-		[]family[T]{
-			{name: "yarn_cluster_pending_containers", help: "Containers asked for and not yet assigned, in all partitions.",
-				from:  "/metrics: containersPending; PartitionQueueMetrics: PendingContainers",
-				value: func(d T) float64 { return d.PendingContainers }},
-			{name: "yarn_cluster_reserved_containers", help: "Reservations in all partitions.",
-				from:  "/metrics: containersReserved; PartitionQueueMetrics: ReservedContainers",
-				value: func(d T) float64 { return d.ReservedContainers }},
-		},
-		amount(family[T]{name: "yarn_cluster_pending", help: "%s asked for and not yet assigned, in all partitions.", from: "/scheduler: pending; /metrics: pendingMB"},
-			func(d T) yarn.Resources { return d.Pending }),
-		amount(family[T]{name: "yarn_cluster_reserved", help: "%s reserved in all partitions.", from: "/scheduler: reserved; /metrics: reservedMB"},
-			func(d T) yarn.Resources { return d.Reserved }),
-	)}
+func nodeTotals() table {
+	type T = *yarn.Nodes
+	return subject[T]{collector: snapshot.Cluster, each: one(func(v *view) T { return v.Bulk.Nodes }), families: []family[T]{
+		{name: "yarn_cluster_nodes", help: "Hosts in each state.", labels: []string{"state"}, from: "/nodes: state",
+			values: func(nodes T, emit emit) {
+				counts := map[string]float64{}
+				for _, host := range nodes.Hosts {
+					counts[host.State]++
+				}
+				for _, state := range yarn.NodeStates() {
+					emit(counts[state], state)
+				}
+			}},
+	}}
+}
+
+func resourceTotals() table {
+	return subject[*yarn.Partition]{
+		collector: snapshot.Cluster, families: totals("yarn_cluster", "in all partitions."),
+		each: one(func(v *view) *yarn.Partition { return new(v.Bulk.Whole(v.partitions())) }),
+	}
 }

@@ -20,6 +20,8 @@ type family[T any] struct {
 	labels []string
 	// from is the upstream field, and since the first Hadoop release that has it, where that is later than 2.7.
 	from, since string
+	// custom marks a family of custom resources.
+	custom bool
 	// Either value gives the one sample, or values gives several. Unknown numbers give none.
 	value  func(T) float64
 	values func(T, emit)
@@ -29,25 +31,31 @@ type emit func(value float64, labels ...string)
 
 // subject is a kind of thing that has metrics, such as a node.
 type subject[T any] struct {
-	name   string
-	labels []string
+	// collector switches it on and off, and caps the number of things. Without one it is always there.
+	collector string
+	labels    []string
 	// each yields the things and their label values, the most important first.
-	each func(*snapshot.Snapshot) iter.Seq2[T, []string]
-	// limit caps their number, where the cluster decides that.
-	limit    int
+	each     func(*view) iter.Seq2[T, []string]
 	families []family[T]
 }
 
 // table is a subject of any type.
 type table interface {
-	collect(*snapshot.Snapshot, chan<- prometheus.Metric, Dropped)
+	collect(*view, chan<- prometheus.Metric, Dropped)
 	describe() Section
 }
 
-func (s subject[T]) collect(snap *snapshot.Snapshot, out chan<- prometheus.Metric, dropped Dropped) {
+func (s subject[T]) collect(v *view, out chan<- prometheus.Metric, dropped Dropped) {
+	if s.collector != "" && !v.Selection.Any(s.collector) {
+		return
+	}
+	families := s.families
+	if !v.Selection.Any(snapshot.Resources) {
+		families = slices.DeleteFunc(slices.Clone(families), func(f family[T]) bool { return f.custom })
+	}
 	var labels []string
-	emitters := make([]emit, len(s.families))
-	for i, f := range s.families {
+	emitters := make([]emit, len(families))
+	for i, f := range families {
 		desc, kind := prometheus.NewDesc(f.name, f.help, slices.Concat(s.labels, f.labels), nil), f.kind()
 		emitters[i] = func(value float64, more ...string) {
 			// Hadoop's 32-bit counters wrap below zero.
@@ -61,27 +69,25 @@ func (s subject[T]) collect(snap *snapshot.Snapshot, out chan<- prometheus.Metri
 			out <- metric
 		}
 	}
-	if s.limit > 0 {
-		dropped[s.name] += 0
-	}
-	seen := map[string]bool{}
-	for thing, values := range s.each(snap) {
+	limit, seen := v.Selection.Limit(s.collector), map[string]bool{}
+	for thing, values := range s.each(v) {
 		key := strings.Join(values, "\xff")
 		if seen[key] {
 			continue
 		}
-		if s.limit > 0 && len(seen) == s.limit {
-			dropped[s.name]++
+		if seen[key], labels = true, values; limit > 0 && len(seen) > limit {
 			continue
 		}
-		seen[key], labels = true, values
-		for i, f := range s.families {
+		for i, f := range families {
 			if f.values != nil {
 				f.values(thing, emitters[i])
 			} else {
 				emitters[i](f.value(thing))
 			}
 		}
+	}
+	if limit > 0 {
+		dropped[s.collector] = max(dropped[s.collector], len(seen)-limit)
 	}
 }
 
@@ -93,10 +99,10 @@ func (f family[T]) kind() prometheus.ValueType {
 }
 
 // one is the each of a subject that exists at most once.
-func one[T any](get func(*snapshot.Snapshot) *T) func(*snapshot.Snapshot) iter.Seq2[*T, []string] {
-	return func(s *snapshot.Snapshot) iter.Seq2[*T, []string] {
+func one[T any](get func(*view) *T) func(*view) iter.Seq2[*T, []string] {
+	return func(v *view) iter.Seq2[*T, []string] {
 		return func(yield func(*T, []string) bool) {
-			if thing := get(s); thing != nil {
+			if thing := get(v); thing != nil {
 				yield(thing, nil)
 			}
 		}
@@ -104,16 +110,24 @@ func one[T any](get func(*snapshot.Snapshot) *T) func(*snapshot.Snapshot) iter.S
 }
 
 // many is the each of a subject that is a list.
-func many[T any](list func(*snapshot.Snapshot) []T, labels func(T) []string) func(*snapshot.Snapshot) iter.Seq2[T, []string] {
-	return func(s *snapshot.Snapshot) iter.Seq2[T, []string] {
+func many[T any](list func(*view) []T, labels func(T) []string) func(*view) iter.Seq2[T, []string] {
+	return func(v *view) iter.Seq2[T, []string] {
 		return func(yield func(T, []string) bool) {
-			for _, thing := range list(s) {
+			for _, thing := range list(v) {
 				if !yield(thing, labels(thing)) {
 					return
 				}
 			}
 		}
 	}
+}
+
+func pointers[T any](list []T) []*T {
+	result := make([]*T, len(list))
+	for i := range list {
+		result[i] = &list[i]
+	}
+	return result
 }
 
 // amount declares the three families of one amount of resources. Its help has a %s for the kind of resource.
@@ -124,13 +138,18 @@ func amount[T any](like family[T], get func(T) yarn.Resources) []family[T] {
 	vcores.name, vcores.help = like.name+"_vcores", fmt.Sprintf(like.help, "Virtual cores")
 	vcores.value = func(thing T) float64 { return get(thing).VCores }
 	custom.name, custom.help = like.name+"_resources", fmt.Sprintf(like.help, "Custom resources")
-	custom.labels, custom.since = []string{"resource"}, max(like.since, "2.10")
+	custom.labels, custom.since, custom.custom = []string{"resource"}, "2.10", true
 	custom.values = func(thing T, emit emit) {
 		for name, value := range get(thing).Custom {
 			emit(value, name)
 		}
 	}
 	return []family[T]{memory, vcores, custom}
+}
+
+// memoryAndVCores is amount, for an upstream field that has no custom resources.
+func memoryAndVCores[T any](like family[T], get func(T) yarn.Resources) []family[T] {
+	return amount(like, get)[:2]
 }
 
 // oneOf gives 1 for the present state and 0 for the others.

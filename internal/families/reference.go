@@ -6,12 +6,10 @@ import (
 	"strings"
 )
 
-// Section describes the families of one subject.
+// Section describes the families of one collector, or with an empty name those that are always there.
 type Section struct {
-	Subject string
-	// Limit is the most things that are exported, or 0.
-	Limit    int
-	Families []Description
+	Collector string
+	Families  []Description
 }
 
 // Description describes one family.
@@ -25,7 +23,7 @@ func Reference() []Section {
 	var sections []Section
 	for _, t := range slices.Concat(liveTables(nil), bulkTables()) {
 		section := t.describe()
-		if i := slices.IndexFunc(sections, func(s Section) bool { return s.Subject == section.Subject }); i >= 0 {
+		if i := slices.IndexFunc(sections, func(s Section) bool { return s.Collector == section.Collector }); i >= 0 {
 			sections[i].Families = append(sections[i].Families, section.Families...)
 		} else {
 			sections = append(sections, section)
@@ -35,7 +33,7 @@ func Reference() []Section {
 }
 
 func (s subject[T]) describe() Section {
-	section := Section{Subject: s.name, Limit: s.limit}
+	section := Section{Collector: s.collector}
 	for _, f := range s.families {
 		section.Families = append(section.Families, Description{
 			Name: f.name, Type: strings.ToLower(f.kind().ToDTO().String()), Help: f.help,

@@ -1,10 +1,13 @@
 package families
 
 import (
+	"cmp"
 	"fmt"
+	"strconv"
 	"strings"
 	"testing"
 
+	"yarn_exporter/internal/snapshot"
 	"yarn_exporter/internal/yarntest"
 )
 
@@ -16,8 +19,12 @@ const preface = `# Metrics
 - ` + "`queue`" + ` is the full path. A parent includes its children, so sum over ` + "`leaf=\"true\"`" + `.
 - The default ` + "`partition` is `_default`. `node`" + ` is a host name in lower case.
 - Counters start again from 0 at a failover or a restart.
-- Upstream paths are under ` + "`/ws/v1/cluster`" + `; other names are JMX beans. "Since" is the first Hadoop release with the field, from 2.7 on.
-- What a limit leaves out is counted in ` + "`yarn_exporter_dropped_entities`" + `, under the section's name.
+- A ` + "`_mean_seconds`" + ` is Hadoop's mean since anyone last read that bean. It is absent while Hadoop gives 0, as 3.4 does when idle;
+  older releases repeat the last one. RPC times are taken to be in milliseconds, Hadoop's default.
+- Upstream paths are under ` + "`/ws/v1/cluster`" + `; other names are JMX beans. "Since" is the first release line that is known to have the
+  field, from 2.7 on. A later patch of an earlier line may have it too.
+- ` + "`--[no-]collector.NAME`" + ` switches a collector, and ` + "`--limit.NAME`" + ` caps its nodes, queues or other things. Users and applications
+  keep their largest. What a limit leaves out is counted in ` + "`yarn_exporter_dropped_entities`" + `.
 
 The page also has ` + "`go_*`, `process_*` and `yarn_exporter_build_info`, and `yarn_exporter_replay_info{recording}`" + ` when it comes from a recording.
 `
@@ -32,12 +39,17 @@ func code(text string) string {
 func TestTheReferenceIsCurrent(t *testing.T) {
 	var doc strings.Builder
 	doc.WriteString(preface)
+	doc.WriteString("\n| Collector | Covers | Default | Limit |\n|---|---|---|--:|\n")
+	for _, c := range snapshot.Collectors() {
+		limit := ""
+		if c.Limit > 0 {
+			limit = strconv.Itoa(c.Limit)
+		}
+		fmt.Fprintf(&doc, "| `%s` | %s | %s | %s |\n", c.Name, c.Help, map[bool]string{false: "on", true: "off"}[c.OptIn], limit)
+	}
 	declared := map[string]bool{}
 	for _, section := range Reference() {
-		fmt.Fprintf(&doc, "\n## %s\n\n", section.Subject)
-		if section.Limit > 0 {
-			fmt.Fprintf(&doc, "Limit: %d.\n\n", section.Limit)
-		}
+		fmt.Fprintf(&doc, "\n## %s\n\n", cmp.Or(section.Collector, "Always there"))
 		doc.WriteString("| Metric | Type | Labels | Meaning | Upstream | Since |\n|---|---|---|---|---|---|\n")
 		for _, f := range section.Families {
 			if declared[f.Name] {

@@ -8,8 +8,8 @@ import (
 	"yarn_exporter/internal/snapshot"
 )
 
-func findingsOf(kind string) func(*snapshot.Snapshot) []diagnose.Finding {
-	return func(s *snapshot.Snapshot) []diagnose.Finding {
+func findingsOf(kind string) func(*view) []diagnose.Finding {
+	return func(s *view) []diagnose.Finding {
 		return slices.DeleteFunc(slices.Clone(s.Findings), func(f diagnose.Finding) bool { return f.Kind != kind })
 	}
 }
@@ -17,7 +17,7 @@ func findingsOf(kind string) func(*snapshot.Snapshot) []diagnose.Finding {
 func stuckReservations() table {
 	type T = diagnose.Finding
 	return subject[T]{
-		name: "stuck_reservations", labels: []string{"application", "user", "queue", "node"}, limit: maxFindings,
+		collector: snapshot.Findings, labels: []string{"application", "user", "queue", "node"},
 		each: many(findingsOf(diagnose.ReservationStuck), func(f T) []string { return []string{f.Application, f.User, f.Queue, f.Node} }),
 		families: []family[T]{
 			{name: "yarn_reservation_stuck", help: "1 while the scheduler's activities confirm a reservation on a node that its holder blacklists.",
@@ -33,8 +33,8 @@ func stuckReservations() table {
 func reservationAges() table {
 	type T = diagnose.ReservationAge
 	return subject[T]{
-		name: "reservations", labels: []string{"queue", "leaf", "partition"}, limit: maxQueues,
-		each: many(func(s *snapshot.Snapshot) []T { return s.Bulk.ReservationAges },
+		collector: snapshot.Queues, labels: []string{"queue", "leaf", "partition"},
+		each: many(func(s *view) []T { return s.Bulk.ReservationAges },
 			func(r T) []string { return []string{r.Queue, strconv.FormatBool(r.Leaf), r.Partition} }),
 		families: []family[T]{
 			{name: "yarn_queue_longest_reservation_seconds",

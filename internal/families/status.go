@@ -1,6 +1,7 @@
 package families
 
 import (
+	"iter"
 	"slices"
 	"time"
 
@@ -10,20 +11,10 @@ import (
 )
 
 func status() table {
-	type T = *snapshot.Snapshot
-	const locality = "QueueMetrics,q0=root: Aggregate{NodeLocal,RackLocal,OffSwitch}ContainersAllocated"
-	return subject[T]{name: "status", each: one(func(s T) T { return s }), families: []family[T]{
+	type T = *view
+	return subject[T]{each: one(func(s T) T { return s }), families: []family[T]{
 		{name: "yarn_up", help: "Whether an active ResourceManager answers.", from: "/info: haState",
 			value: func(s T) float64 { return truth(s.Active != nil) }},
-		{name: "yarn_containers_assigned_total", help: "Containers assigned in all partitions since the ResourceManager became active.", from: locality,
-			value: func(s T) float64 { return s.Assigned }},
-		{name: "yarn_containers_assigned_per_second", help: "Containers assigned per second in all partitions. Absent until the window is covered.",
-			labels: []string{"window"}, from: locality,
-			values: func(s T, emit emit) {
-				for _, rate := range s.Rates {
-					emit(rate.PerSecond, rate.Window)
-				}
-			}},
 		{name: "yarn_findings", help: "Findings, as /api/v1/findings lists them.", labels: []string{"kind", "severity"},
 			values: func(s T, emit emit) {
 				counts := map[[2]string]float64{}
@@ -43,11 +34,31 @@ func status() table {
 	}}
 }
 
+func assignments() table {
+	type T = *view
+	const locality = "QueueMetrics,q0=root: Aggregate{NodeLocal,RackLocal,OffSwitch}ContainersAllocated"
+	return subject[T]{collector: snapshot.Assignments, each: one(func(s T) T { return s }), families: []family[T]{
+		{name: "yarn_containers_assigned_total", help: "Containers assigned in all partitions since the ResourceManager became active.", from: locality,
+			value: func(s T) float64 { return s.Assigned }},
+		{name: "yarn_containers_assigned_per_second", help: "Containers assigned per second in all partitions. Absent until the window is covered.",
+			labels: []string{"window"}, from: locality,
+			values: func(s T, emit emit) {
+				for _, rate := range s.Rates {
+					emit(rate.PerSecond, rate.Window)
+				}
+			}},
+	}}
+}
+
+func eachManager() func(*view) iter.Seq2[yarn.Manager, []string] {
+	return many(func(v *view) []yarn.Manager { return v.Managers }, func(m yarn.Manager) []string { return []string{m.Address.Name()} })
+}
+
 func resourceManagers() table {
 	type T = yarn.Manager
 	return subject[T]{
-		name: "resourcemanagers", labels: []string{"resourcemanager"},
-		each: many(func(s *snapshot.Snapshot) []T { return s.Managers }, func(m T) []string { return []string{m.Address.Name()} }),
+		labels: []string{"resourcemanager"},
+		each:   eachManager(),
 		families: []family[T]{
 			{name: "yarn_resourcemanager_up", help: "Whether this ResourceManager answers, in any HA state.", from: "/info",
 				value: func(m T) float64 { return truth(m.Info != nil) }},
@@ -76,8 +87,8 @@ func resourceManagers() table {
 func sources() table {
 	type T = snapshot.Source
 	return subject[T]{
-		name: "exporter", labels: []string{"source"},
-		each: many(func(s *snapshot.Snapshot) []T { return s.Sources }, func(s T) []string { return []string{s.Name} }),
+		labels: []string{"source"},
+		each:   many(func(s *view) []T { return s.Sources }, func(s T) []string { return []string{s.Name} }),
 		families: []family[T]{
 			{name: "yarn_exporter_source_up", help: "Whether the source's last request succeeded.",
 				value: func(s T) float64 { return truth(s.Err == nil) }},
@@ -100,9 +111,9 @@ func sources() table {
 }
 
 func limits(dropped Dropped) table {
-	type T = *snapshot.Snapshot
-	return subject[T]{name: "exporter", each: one(func(s T) T { return s }), families: []family[T]{
-		{name: "yarn_exporter_dropped_entities", help: "Nodes, queues or other things that a limit keeps off this page.", labels: []string{"subject"},
+	type T = *view
+	return subject[T]{each: one(func(s T) T { return s }), families: []family[T]{
+		{name: "yarn_exporter_dropped_entities", help: "Nodes, queues or other things that the collector's limit keeps off this page.", labels: []string{"collector"},
 			values: func(_ T, emit emit) {
 				for name, count := range dropped {
 					emit(float64(count), name)

@@ -10,7 +10,8 @@ import (
 
 // Snapshot is all that is known of a cluster at one moment. A new one comes about once a second.
 type Snapshot struct {
-	Taken time.Time
+	Taken     time.Time
+	Selection Selection
 	// Ready is set once every source has been tried.
 	Ready    bool
 	Managers []yarn.Manager

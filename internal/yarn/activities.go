@@ -18,6 +18,8 @@ type Activity struct {
 	Full bool
 	// StuckApplication has reserved the node and is skipped because it blacklists it.
 	StuckApplication string
+	// Bytes is the size of the recording as JSON, which is near what it takes on the heap.
+	Bytes int
 	// Diagnostic says why there is no recording.
 	Diagnostic string
 }
@@ -36,6 +38,7 @@ func decodeActivity(reply object) (*Activity, error) {
 	activity := &Activity{
 		Stamp:      cmp.Or(o.text("timestamp"), o.text("timeStamp")),
 		Recorded:   o.timestamp("timestamp"),
+		Bytes: len(o.raw("allocations")),
 		Diagnostic: o.text("diagnostic"),
 	}
 	activity.Full = activity.Diagnostic == "do not have available resources"

@@ -8,7 +8,9 @@ import (
 
 // Application is one unfinished application.
 type Application struct {
-	ID, User, Name string
+	ID, User, Name, Type string
+	// Progress is a ratio.
+	Progress float64
 	// Queue is the leaf's name alone on some releases: see Cluster.QueuePath.
 	Queue string
 	// State is Hadoop's, in lower case.
@@ -16,9 +18,10 @@ type Application struct {
 	// Started is in seconds since the epoch, and Age in seconds, both by Hadoop's clock.
 	Started, Age float64
 	// Masked is set when the caller may not view the application. Only Partitions is true then.
-	Masked              bool
-	Containers          float64
-	Allocated, Reserved Resources
+	Masked                       bool
+	Containers                   float64
+	Allocated, Reserved, Pending Resources
+	PreemptedContainers          float64
 	// Partitions is given by the Capacity scheduler alone.
 	Partitions []Usage
 	// Requests is filled by ApplicationEndpoint alone.
@@ -82,14 +85,18 @@ func decodeApplications(reply object) (*Applications, error) {
 
 func decodeApplication(o object) Application {
 	app := Application{
-		ID:         o.text("id"),
-		User:       o.text("user"),
-		Name:       o.text("name"),
-		Queue:      o.text("queue"),
-		State:      strings.ToLower(o.text("state")),
-		Started:    o.timestamp("startedTime"),
-		Masked:     o.number("startedTime") == 0,
-		Partitions: o.usages("resourceInfo"),
+		ID:                  o.text("id"),
+		User:                o.text("user"),
+		Name:                o.text("name"),
+		Type:                o.text("applicationType"),
+		Progress:            o.percent("progress"),
+		Pending:             UnknownResources(),
+		PreemptedContainers: o.number("numNonAMContainerPreempted") + o.number("numAMContainerPreempted"),
+		Queue:               o.text("queue"),
+		State:               strings.ToLower(o.text("state")),
+		Started:             o.timestamp("startedTime"),
+		Masked:              o.number("startedTime") == 0,
+		Partitions:          o.usages("resourceInfo"),
 	}
 	if app.Masked {
 		o = nil // Its zeros are not measurements.
@@ -100,10 +107,11 @@ func decodeApplication(o object) Application {
 	app.Reserved = o.amounts("reservedMB", "reservedVCores")
 	// Before 2.10.1 and 3.2.2 the plain fields leave out labelled partitions.
 	if len(app.Partitions) > 0 {
-		app.Allocated, app.Reserved = Resources{}, Resources{}
+		var sum Usage
 		for _, usage := range app.Partitions {
-			app.Allocated, app.Reserved = app.Allocated.Plus(usage.Used), app.Reserved.Plus(usage.Reserved)
+			sum = sum.plus(usage)
 		}
+		app.Allocated, app.Reserved, app.Pending = sum.Used, sum.Reserved, sum.Pending
 	}
 	return app
 }

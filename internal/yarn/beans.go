@@ -1,15 +1,17 @@
 package yarn
 
 import (
-	"slices"
+	"net/url"
 	"strings"
 	"unique"
 )
 
-const (
-	jmx        = "/jmx?qry="
-	beanPrefix = "Hadoop:service=ResourceManager,name="
-)
+const beanPrefix = "Hadoop:service=ResourceManager,name="
+
+// jmx always names a pattern: the whole of /jmx makes the ResourceManager visit every node.
+func jmx(pattern string) string {
+	return "/jmx?qry=" + strings.ReplaceAll(pattern, "?", url.QueryEscape("?"))
+}
 
 // Bean is the numeric attributes of one JMX bean, as Hadoop names and scales them.
 type Bean map[string]float64
@@ -20,6 +22,29 @@ func (b Bean) Get(attribute string) float64 {
 		return value
 	}
 	return Unknown()
+}
+
+// Mean gives the recent mean of a timed operation, in Hadoop's unit. It covers the time since anyone last read the
+// bean, so it cannot be summed. Zero is what an idle one shows, and is unknown.
+func (b Bean) Mean(operation string) float64 {
+	if mean := b.Get(operation + "AvgTime"); mean > 0 {
+		return mean
+	}
+	return Unknown()
+}
+
+// resources reads the amount that a queue's bean calls Allocated, Pending or Reserved.
+func (b Bean) resources(name string) Resources {
+	r := Resources{Memory: b.Get(name+"MB") * (1 << 20), VCores: b.Get(name + "VCores")}
+	for attribute, value := range b {
+		if kind, custom, ok := strings.Cut(attribute, "Resource."); ok && kind == name {
+			if r.Custom == nil {
+				r.Custom = map[string]float64{}
+			}
+			r.Custom[custom] = value
+		}
+	}
+	return r
 }
 
 // decodeBeans calls visit with the name, less beanPrefix, of each bean in a reply.
@@ -43,65 +68,55 @@ func (o object) bean() Bean {
 	return bean
 }
 
-// AssignedEndpoint asks how many containers have been assigned since the ResourceManager became active.
-func AssignedEndpoint() Endpoint[float64] {
-	return Endpoint[float64]{jmx + beanPrefix + "QueueMetrics,q0=root", func(reply object) (float64, error) {
-		assigned := Unknown()
-		err := decodeBeans(reply, func(name string, o object) {
-			if name != "QueueMetrics,q0=root" {
-				return
+// Beans holds beans by their names, less Hadoop's prefix.
+type Beans struct{ ByName map[string]Bean }
+
+// Bean returns a bean, which is empty if it or all of them are missing.
+func (b *Beans) Bean(name string) Bean {
+	if b == nil {
+		return nil
+	}
+	return b.ByName[name]
+}
+
+// Family returns the beans whose names have a prefix, by the rest of their names.
+func (b *Beans) Family(prefix string) map[string]Bean {
+	family := map[string]Bean{}
+	if b != nil {
+		for name, bean := range b.ByName {
+			if rest, ok := strings.CutPrefix(name, prefix); ok {
+				family[rest] = bean
 			}
-			// The aggregate counter misses labelled nodes, and counts moved and recovered containers again.
-			assigned = Either(
-				o.number("AggregateNodeLocalContainersAllocated")+o.number("AggregateRackLocalContainersAllocated")+o.number("AggregateOffSwitchContainersAllocated"),
-				o.number("AggregateContainersAllocated"))
-		})
-		if err == nil && (!Known(assigned) || assigned < 0) {
-			err = failure(BadReply, "/jmx has no container counter for the root queue: the ResourceManager may be changing state")
 		}
-		return assigned, err
-	}}
-}
-
-// QueueBeans holds each queue's bean by the queue's path. A deleted queue's bean stays until the next failover.
-type QueueBeans struct{ ByQueue map[string]Bean }
-
-// QueueBeansEndpoint asks for every queue's bean.
-func QueueBeansEndpoint() Endpoint[*QueueBeans] {
-	return Endpoint[*QueueBeans]{jmx + beanPrefix + "QueueMetrics,*", func(reply object) (*QueueBeans, error) {
-		beans := &QueueBeans{ByQueue: map[string]Bean{}}
-		return beans, decodeBeans(reply, func(name string, o object) {
-			if keys, ok := strings.CutPrefix(name, "QueueMetrics,"); ok && !strings.Contains(keys, ",user=") {
-				beans.ByQueue[beanQueue(keys, o)] = o.bean()
-			}
-		})
-	}}
-}
-
-// beanQueue gives the path of the queue whose bean has the keys "q0=root,q1=a".
-func beanQueue(keys string, bean object) string {
-	if path := bean.text("tag.Queue"); path != "" {
-		return path
 	}
-	var names []string
-	for key := range strings.SplitSeq(keys, ",") {
-		_, name, _ := strings.Cut(key, "=")
-		names = append(names, name)
-	}
-	return strings.Join(slices.DeleteFunc(names, func(name string) bool { return name == "" }), ".")
+	return family
 }
 
-// PartitionBeans holds each partition's bean. There are none before 2.10.1, 3.2.2 and 3.3.1, nor for a partition never used.
-type PartitionBeans struct{ ByPartition map[string]Bean }
-
-// PartitionBeansEndpoint asks for every partition's bean.
-func PartitionBeansEndpoint() Endpoint[*PartitionBeans] {
-	return Endpoint[*PartitionBeans]{jmx + beanPrefix + "PartitionQueueMetrics,partition=*", func(reply object) (*PartitionBeans, error) {
-		beans := &PartitionBeans{ByPartition: map[string]Bean{}}
-		return beans, decodeBeans(reply, func(name string, o object) {
-			if label, ok := strings.CutPrefix(name, "PartitionQueueMetrics,partition="); ok && !strings.Contains(label, ",") {
-				beans.ByPartition[partitionName(label)] = o.bean()
-			}
-		})
+func beansEndpoint(pattern string) Endpoint[*Beans] {
+	return Endpoint[*Beans]{jmx(pattern), func(reply object) (*Beans, error) {
+		beans := &Beans{ByName: map[string]Bean{}}
+		if err := decodeBeans(reply, func(name string, o object) { beans.ByName[name] = o.bean() }); err != nil {
+			return nil, err
+		}
+		return beans, nil
 	}}
 }
+
+// SchedulerBeansEndpoint asks for ClusterMetrics, CapacitySchedulerMetrics, OpportunisticSchedulerMetrics and the
+// event counters. The pattern matches no queue's bean, as those have more keys.
+func SchedulerBeansEndpoint() Endpoint[*Beans] { return beansEndpoint(beanPrefix + "*Metrics*") }
+
+// FairBeansEndpoint asks for FSOpDurations.
+func FairBeansEndpoint() Endpoint[*Beans] { return beansEndpoint(beanPrefix + "FSOpDurations") }
+
+// JVMBeansEndpoint asks for JvmMetrics and UgiMetrics.
+func JVMBeansEndpoint() Endpoint[*Beans] { return beansEndpoint(beanPrefix + "???Metrics") }
+
+// RPCBeansEndpoint asks for the activity of each RPC port, in all and by method.
+func RPCBeansEndpoint() Endpoint[*Beans] { return beansEndpoint(beanPrefix + "Rpc*") }
+
+// ProcessBean is the name of the bean with the process's CPU time and open files.
+const ProcessBean = "java.lang:type=OperatingSystem"
+
+// ProcessBeansEndpoint asks for ProcessBean.
+func ProcessBeansEndpoint() Endpoint[*Beans] { return beansEndpoint(ProcessBean) }

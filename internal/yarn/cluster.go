@@ -9,45 +9,86 @@ import (
 // Cluster is the latest reply of each endpoint of the active ResourceManager: nil where there is none, or it
 // has expired. Replies are never changed, so a new pointer means a new reply.
 type Cluster struct {
-	Totals         *Totals
-	Nodes          *Nodes
-	Scheduler      *Scheduler
-	Applications   *Applications
-	QueueBeans     *QueueBeans
-	PartitionBeans *PartitionBeans
+	Totals                     *Totals
+	Nodes                      *Nodes
+	Scheduler                  *Scheduler
+	Applications               *Applications
+	QueueBeans, PartitionBeans *QueueBeans
+	SchedulerBeans, FairBeans  *Beans
 }
 
-// Queues lists the queues that exist. Without the scheduler's reply it goes by the beans.
-func (c Cluster) Queues() []Queue {
+// tree lists the queues that exist. Without the scheduler's reply it goes by the beans.
+func (c Cluster) tree() []Queue {
 	if c.Scheduler != nil {
 		return c.Scheduler.Queues
 	}
 	if c.QueueBeans == nil {
 		return nil
 	}
-	var queues []Queue
-	parents := map[string]bool{}
-	for _, path := range slices.Sorted(maps.Keys(c.QueueBeans.ByQueue)) {
-		queues = append(queues, Queue{Path: path, Parent: ParentQueue(path)})
-		parents[ParentQueue(path)] = true
+	paths, parents := map[string]bool{}, map[string]bool{}
+	for key := range c.QueueBeans.queues {
+		paths[key.path], parents[ParentQueue(key.path)] = true, true
 	}
-	for i := range queues {
-		queues[i].Leaf = !parents[queues[i].Path]
+	var queues []Queue
+	for _, path := range slices.Sorted(maps.Keys(paths)) {
+		queue := newQueue(path)
+		queue.Leaf, queue.Shares = !parents[path], []Share{newShare(DefaultPartition)}
+		queues = append(queues, queue)
 	}
 	return queues
 }
 
-// ParentQueue gives the path of a queue's parent, or "" for root.
-func ParentQueue(path string) string { return path[:max(0, strings.LastIndexByte(path, '.'))] }
+// Queues lists the queues that exist, with what the scheduler leaves out filled in from the beans and the nodes.
+func (c Cluster) Queues() []Queue {
+	queues, supplies := slices.Clone(c.tree()), map[string]Supply{}
+	for _, partition := range c.partitionsOfNodes() {
+		supplies[partition.Name] = partition.Supply
+	}
+	for i := range queues {
+		q := &queues[i]
+		q.Bean, q.Shares = c.QueueBeans.bean(q.Path, DefaultPartition), slices.Clone(q.Shares)
+		if q.Leaf && len(q.Users) == 0 && c.QueueBeans != nil && (c.Scheduler == nil || c.Scheduler.Kind != CapacityScheduler) {
+			q.Users = c.QueueBeans.users[q.Path]
+		}
+		for j := range q.Shares {
+			share := &q.Shares[j]
+			if share.Bean = q.Bean; share.Partition != DefaultPartition {
+				share.Bean = c.PartitionBeans.bean(q.Path, share.Partition)
+			}
+			share.fillFromBean()
+			// Before 3.1 a queue's capacities are given as ratios only.
+			if supply, known := supplies[share.Partition]; known {
+				share.Guaranteed = share.Guaranteed.Or(supply.Capacity.times(share.GuaranteedRatio))
+				share.Max = share.Max.Or(supply.Capacity.times(share.MaxRatio))
+			}
+		}
+	}
+	return queues
+}
+
+func (s *Share) fillFromBean() {
+	fill := func(amount *Resources, containers *float64, name string) {
+		if !Known(amount.VCores) {
+			*amount = s.Bean.resources(name).Or(*amount)
+		}
+		*containers = Either(*containers, s.Bean.Get(name+"Containers"))
+		if !Known(*containers) && amount.Memory == 0 {
+			*containers = 0 // No container is without memory.
+		}
+	}
+	fill(&s.Used, &s.AllocatedContainers, "Allocated")
+	fill(&s.Pending, &s.PendingContainers, "Pending")
+	fill(&s.Reserved, &s.ReservedContainers, "Reserved")
+}
 
 // QueuePaths returns a function that gives the full path for an application's queue, or "" if it cannot tell.
 // Up to 3.3, the Capacity scheduler's applications name their leaf alone.
 func (c Cluster) QueuePaths() func(name string) string {
 	if c.Scheduler != nil && c.Scheduler.Kind == FIFOScheduler {
-		return func(string) string { return c.Scheduler.Queues[len(c.Scheduler.Queues)-1].Path }
+		return func(string) string { return "root." + fifoQueue }
 	}
 	paths := map[string]string{}
-	for _, queue := range c.Queues() {
+	for _, queue := range c.tree() {
 		if !queue.Leaf {
 			continue
 		}
@@ -67,69 +108,4 @@ func (c Cluster) QueuePaths() func(name string) string {
 		}
 		return paths[name]
 	}
-}
-
-// Supply is what a set of nodes has.
-type Supply struct {
-	Capacity, Allocated Resources
-	Containers          float64
-}
-
-// Supply adds up the nodes of every partition. Hadoop's own totals cover the default partition only.
-func (n *Nodes) Supply() Supply {
-	var total Supply
-	for _, node := range n.Managers {
-		if node.Schedulable() {
-			total = Supply{total.Capacity.Plus(node.Capacity), total.Allocated.Plus(node.Allocated), total.Containers + node.Containers}
-		}
-	}
-	return total
-}
-
-// Demand adds up the demand in every partition. A part that would leave one out is unknown.
-func (c Cluster) Demand() Demand {
-	unknown := Demand{UnknownResources(), UnknownResources(), Unknown(), Unknown()}
-	if c.Totals == nil {
-		return unknown
-	}
-	demand := c.Totals.Demand
-	if c.Scheduler == nil {
-		if c.Nodes == nil || c.labelled() {
-			return unknown
-		}
-		return demand
-	}
-	if c.Scheduler.Kind != CapacityScheduler { // The others have no partitions.
-		return demand
-	}
-	var pending, reserved Resources
-	var byPartition, labelledDemand bool
-	for _, queue := range c.Scheduler.Queues {
-		if queue.Parent != "root" {
-			continue
-		}
-		for _, usage := range queue.Usages {
-			byPartition = true
-			labelledDemand = labelledDemand || usage.Partition != DefaultPartition && (usage.Pending.Any() || usage.Reserved.Any())
-			pending, reserved = pending.Plus(usage.Pending), reserved.Plus(usage.Reserved)
-		}
-	}
-	if byPartition {
-		demand.Pending, demand.Reserved = pending, reserved
-	}
-	if c.PartitionBeans != nil && len(c.PartitionBeans.ByPartition) > 0 {
-		for name, bean := range c.PartitionBeans.ByPartition {
-			if name != DefaultPartition {
-				demand.PendingContainers += bean.Get("PendingContainers")
-				demand.ReservedContainers += bean.Get("ReservedContainers")
-			}
-		}
-	} else if labelledDemand {
-		demand.PendingContainers, demand.ReservedContainers = Unknown(), Unknown()
-	}
-	return demand
-}
-
-func (c Cluster) labelled() bool {
-	return slices.ContainsFunc(c.Nodes.Managers, func(node Node) bool { return node.Partition != DefaultPartition })
 }

@@ -17,13 +17,13 @@ func decode[T any](t *testing.T, endpoint Endpoint[T], body string) T {
 func TestAssignmentsAreTheLocalitySumElseTheAggregate(t *testing.T) {
 	const root = `{"beans":[{"name":"Hadoop:service=ResourceManager,name=QueueMetrics,q0=root","UsedCapacity":NaN,"AggregateContainersAllocated":83`
 	const locality = `,"AggregateNodeLocalContainersAllocated":2,"AggregateRackLocalContainersAllocated":20,"AggregateOffSwitchContainersAllocated":40`
-	if got := decode(t, AssignedEndpoint(), root+locality+"}]}"); got != 62 {
+	if got := decode(t, AssignedEndpoint(false), root+locality+"}]}"); got != 62 {
 		t.Errorf("got %v, want 62", got)
 	}
-	if got := decode(t, AssignedEndpoint(), root+"}]}"); got != 83 {
+	if got := decode(t, AssignedEndpoint(false), root+"}]}"); got != 83 {
 		t.Errorf("got %v, want 83", got)
 	}
-	if _, err := AssignedEndpoint().Decode(`{"beans":[]}`); err == nil {
+	if _, err := AssignedEndpoint(false).Decode(`{"beans":[]}`); err == nil {
 		t.Error("no bean gave a count")
 	}
 }
@@ -37,7 +37,7 @@ func TestAHostListedTwiceIsOneNode(t *testing.T) {
 		{"id":"b:2","nodeHostName":"b","state":"SHUTDOWN","numContainers":0,"lastHealthUpdate":2000},
 		{"id":"b:1","nodeHostName":"b","state":"LOST","numContainers":0,"lastHealthUpdate":1000}]}}`)
 	a, b := nodes.Hosts[0], nodes.Hosts[1]
-	if len(nodes.Hosts) != 2 || a.Host != "a" || a.State != "running" || a.Containers != 5 || b.State != "shutdown" || nodes.Supply().Containers != 5 {
+	if len(nodes.Hosts) != 2 || a.Host != "a" || a.State != "running" || a.Containers != 5 || b.State != "shutdown" || (Cluster{Nodes: nodes}).Partitions(nil)[0].Containers != 5 {
 		t.Errorf("%+v", nodes.Hosts)
 	}
 }

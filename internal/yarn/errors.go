@@ -26,6 +26,7 @@ const (
 	NotFound    Cause = "not_found"
 	ServerError Cause = "server_error"
 	BadReply    Cause = "bad_reply"
+	Router      Cause = "router"
 	Unrecorded  Cause = "unrecorded"
 )
 
@@ -80,7 +81,11 @@ func Explain(err error) *Error {
 func refusal(status int, body string) *Error {
 	name := strings.TrimSpace(fmt.Sprintf("HTTP %d %s", status, http.StatusText(status)))
 	if reply, err := parse(body); err == nil {
-		if message := reply.object("RemoteException").text("message"); message != "" {
+		exception := reply.object("RemoteException")
+		if exception.text("exception") == "NotImplementedException" { // How a router answers /info before 3.4.
+			return errRouter
+		}
+		if message := exception.text("message"); message != "" {
 			name += fmt.Sprintf(" (%.200q)", message)
 		}
 	}

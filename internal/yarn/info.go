@@ -2,6 +2,7 @@ package yarn
 
 import (
 	"cmp"
+	"fmt"
 	"strings"
 )
 
@@ -22,11 +23,25 @@ func HAStates() []string { return []string{"active", "standby", "initializing", 
 // Active tells whether this ResourceManager schedules.
 func (i Info) Active() bool { return i.HAState == "active" }
 
+// ServesBeans tells whether /jmx describes this ResourceManager. Before 3.3, a standby redirects it.
+func (i Info) ServesBeans() bool {
+	var major, minor int
+	_, _ = fmt.Sscanf(i.Version, "%d.%d", &major, &minor) // An odd version counts as old.
+	return i.Active() || major > 3 || major == 3 && minor >= 3
+}
+
+var errRouter = failure(Router, "this is a federation router, whose sums hide failed sub-clusters and whose /jmx describes only itself: "+
+	"run an exporter for each sub-cluster, with its own ResourceManagers as --yarn.url")
+
 // InfoEndpoint asks a ResourceManager about itself.
 func InfoEndpoint() Endpoint[*Info] { return Endpoint[*Info]{rest + "/info", decodeInfo} }
 
 func decodeInfo(reply object) (*Info, error) {
-	o := reply.unwrap("clusterInfo")
+	o := reply.unwrap("clusterInfo").unwrap("federationClusterInfo")
+	// A router lists its sub-clusters, if it has any, under zeros of its own.
+	if o.has("subCluster") || o.number("id") == 0 && o.number("startedOn") == 0 && !o.has("haState") {
+		return nil, errRouter
+	}
 	info := &Info{
 		StartedOn: Either(o.timestamp("startedOn"), o.timestamp("id")),
 		// Releases without HA have no such field.
@@ -44,4 +59,6 @@ type Manager struct {
 	Address Address
 	Info    *Info
 	Err     *Error
+	// The daemon's own beans. A standby serves them from 3.3 on.
+	JVM, RPC, Process *Beans
 }

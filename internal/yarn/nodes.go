@@ -21,6 +21,10 @@ type Node struct {
 	// Free takes no account of a reservation on the node.
 	Free             Resources
 	LastHealthUpdate float64
+	Version          string
+	// HostUse and ContainerUse are what is really used. Their VCores are cores kept busy.
+	HostUse, ContainerUse                     Resources
+	RunningOpportunistic, QueuedOpportunistic float64
 }
 
 // NodeStates lists the values of Node.State: the living ones first, the most useful first among them.
@@ -83,13 +87,22 @@ func decodeNode(o object) Node {
 		Free:             o.resources("availableResource").Or(o.amounts("availMemoryMB", "availableVirtualCores")),
 		Capacity:         o.resources("totalResource"),
 		LastHealthUpdate: o.timestamp("lastHealthUpdate"),
+		Version:          o.text("version"),
+
+		RunningOpportunistic: o.number("numRunningOpportContainers"),
+		QueuedOpportunistic:  o.number("numQueuedContainers"),
 	}
+	var use object
+	if node.Alive() { // A dead node keeps its last report.
+		use = o.object("resourceUtilization")
+	}
+	node.HostUse, node.ContainerUse = use.amounts("nodePhysicalMemoryMB", "nodeCPUUsage"), use.amounts("aggregatedContainersPhysicalMemoryMB", "containersCPUUsage")
 	for label := range o.elements("nodeLabels") {
 		node.Partition = partitionName(text(label))
 	}
 	if node.Schedulable() {
 		// Memory-only scheduling overcommits vcores, and one too many looks like the sentinel.
-		if o.raw("availableVirtualCores") == "-1" {
+		if strings.Trim(o.raw("availableVirtualCores"), `"`) == "-1" {
 			node.Free.VCores = -1
 		}
 		node.Capacity = node.Capacity.Or(node.Allocated.Plus(node.Free))
@@ -113,6 +126,9 @@ func mergeNodes(a, b Node) Node {
 		a.Capacity = a.Capacity.Plus(b.Capacity)
 		a.Allocated = a.Allocated.Plus(b.Allocated)
 		a.Free = a.Free.Plus(b.Free)
+		a.ContainerUse = a.ContainerUse.Plus(b.ContainerUse)
+		a.RunningOpportunistic += b.RunningOpportunistic
+		a.QueuedOpportunistic += b.QueuedOpportunistic
 	}
 	return a
 }

@@ -47,8 +47,9 @@ func (r Resources) Minus(other Resources) Resources {
 // Max takes the larger of each kind.
 func (r Resources) Max(other Resources) Resources { return r.combine(other, math.Max) }
 
-// Min takes the smaller of each kind.
-func (r Resources) Min(other Resources) Resources { return r.combine(other, math.Min) }
+func (r Resources) times(factor float64) Resources {
+	return r.combine(Resources{}, func(a, _ float64) float64 { return a * factor })
+}
 
 // Or returns the other amount if this one is unknown.
 func (r Resources) Or(other Resources) Resources {

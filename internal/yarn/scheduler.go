@@ -12,11 +12,15 @@ const (
 	FIFOScheduler     = "fifo"
 )
 
-// Scheduler is the tree of queues.
+// Scheduler is the tree of queues as the scheduler itself tells it. Cluster.Queues completes it.
 type Scheduler struct {
 	Kind string
 	// Queues has parents before their children.
 	Queues []Queue
+	// MemoryOnly is set when the Capacity scheduler's limits show that it ignores vcores, as it does by default.
+	MemoryOnly bool
+	// LastRun is when the Capacity scheduler last looked at a node, in seconds since the epoch.
+	LastRun float64
 	// LastReservedNode is the id of the node with the newest reservation, where the scheduler keeps it.
 	LastReservedNode string
 }
@@ -25,11 +29,89 @@ type Scheduler struct {
 type Queue struct {
 	// Path is the full name, from root.
 	Path string
-	// Parent is empty for root.
-	Parent string
-	Leaf   bool
+	Leaf bool
+	// State is in lower case. It and the rest are empty where the scheduler has no such thing.
+	State, Mode, Policy, Creation string
+	// Inactive applications wait for a limit to let their AM start.
+	ActiveApplications, InactiveApplications float64
+	// MaxApplications counts those that wait too; more are rejected.
+	MaxApplications, MaxApplicationsPerUser float64
+	MaxRunningApplications                  float64
+	UserLimitFactor, MinUserRatio           float64
+	// Shares has one for each partition.
+	Shares []Share
+	Users  []User
+	// Bean is filled by Cluster.Queues.
+	Bean Bean
+}
+
+// Share is a queue in one partition. Its Used leaves out reservations, under every scheduler.
+type Share struct {
+	Usage
+	Guaranteed, Max            Resources
+	FairShare, SteadyFairShare Resources
+	// The ratios are of the whole partition.
+	GuaranteedRatio, MaxRatio                                  float64
+	Weight                                                     float64
+	AllocatedContainers, PendingContainers, ReservedContainers float64
+	// Bean is filled by Cluster.Queues.
+	Bean Bean
+}
+
+// User is a user with applications in a leaf queue.
+type User struct {
+	Name                                     string
+	ActiveApplications, InactiveApplications float64
+	// Limit is for the partition in which the scheduler last considered the user.
+	Limit Resources
+	// Usages has Used as it counts against the limit: under the Capacity scheduler, with reservations.
 	Usages []Usage
 }
+
+func newQueue(path string) Queue {
+	u := Unknown()
+	return Queue{
+		Path: path, ActiveApplications: u, InactiveApplications: u, MaxApplications: u, MaxApplicationsPerUser: u,
+		MaxRunningApplications: u, UserLimitFactor: u, MinUserRatio: u,
+	}
+}
+
+func newUsage(partition string) Usage {
+	r := UnknownResources()
+	return Usage{Partition: partition, Used: r, Reserved: r, Pending: r, AMUsed: r, AMLimit: r}
+}
+
+func newShare(partition string) Share {
+	u, r := Unknown(), UnknownResources()
+	return Share{
+		Usage: newUsage(partition), Guaranteed: r, Max: r, FairShare: r, SteadyFairShare: r,
+		GuaranteedRatio: u, MaxRatio: u, Weight: u, AllocatedContainers: u, PendingContainers: u, ReservedContainers: u,
+	}
+}
+
+// Share returns the queue in a partition, or nil.
+func (q *Queue) Share(partition string) *Share {
+	for i := range q.Shares {
+		if q.Shares[i].Partition == partition {
+			return &q.Shares[i]
+		}
+	}
+	return nil
+}
+
+// share adds the partition if need be. The result is good until the next call.
+func (q *Queue) share(partition string) *Share {
+	if q.Share(partition) == nil {
+		q.Shares = append(q.Shares, newShare(partition))
+	}
+	return q.Share(partition)
+}
+
+// Labelled tells whether any queue has a share of a labelled partition.
+func (s *Scheduler) Labelled() bool { return len(s.Queues[0].Shares) > 1 }
+
+// ParentQueue gives the path of a queue's parent, or "" for root.
+func ParentQueue(path string) string { return path[:max(0, strings.LastIndexByte(path, '.'))] }
 
 // SchedulerEndpoint asks for the tree of queues.
 func SchedulerEndpoint() Endpoint[*Scheduler] {
@@ -38,65 +120,69 @@ func SchedulerEndpoint() Endpoint[*Scheduler] {
 
 func decodeScheduler(reply object) (*Scheduler, error) {
 	o := reply.unwrap("scheduler").unwrap("schedulerInfo")
-	kind := cmp.Or(o.text("type"), o.text("@xsi.type"))
-	s := &Scheduler{Kind: strings.TrimSuffix(kind, "Scheduler")}
+	s := &Scheduler{Kind: strings.TrimSuffix(o.kind(), "Scheduler"), LastRun: Unknown()}
 	switch s.Kind {
 	case CapacityScheduler:
-		s.addCapacityQueue(o, "")
-		s.LastReservedNode = lastReservedNode(o.object("health"))
+		s.decodeCapacity(o)
 	case FairScheduler:
-		s.addFairQueue(o.object("rootQueue"), "")
+		s.addQueues(o.object("rootQueue"), "root", decodeFairQueue, fairChildren)
 	case FIFOScheduler:
-		s.Queues = []Queue{{Path: "root", Leaf: true}}
+		s.decodeFIFO(o)
 	case "":
 		return nil, unexpected("schedulerInfo")
 	default:
-		return nil, failure(BadReply, "the scheduler %.80q is not one of Capacity, Fair and FIFO", kind)
+		return nil, failure(BadReply, "the scheduler %.80q is not one of Capacity, Fair and FIFO", o.kind())
 	}
 	return s, nil
 }
 
-// queuePath joins names. Some releases give a queue's own name, others its whole path.
-func queuePath(parent, name string) string {
-	if parent == "" {
-		return "root"
-	}
-	return parent + "." + strings.TrimPrefix(name, parent+".")
-}
+func (o object) kind() string { return cmp.Or(o.text("type"), o.text("@xsi.type")) }
 
-func (s *Scheduler) addCapacityQueue(o object, parent string) {
-	path := queuePath(parent, o.text("queueName"))
-	// A parent of auto-created queues can be childless.
-	leaf := o.has("numActiveApplications") || cmp.Or(o.text("type"), o.text("@xsi.type")) == "capacitySchedulerLeafQueueInfo"
-	s.Queues = append(s.Queues, Queue{Path: path, Parent: parent, Leaf: leaf, Usages: o.usages("resources")})
-	for child := range o.object("queues").objects("queue") {
-		s.addCapacityQueue(child, path)
-	}
-}
-
-func (s *Scheduler) addFairQueue(o object, parent string) {
-	path := queuePath(parent, o.text("queueName"))
-	s.Queues = append(s.Queues, Queue{Path: path, Parent: parent, Leaf: o.has("numActiveApps")})
-	for child := range o.objects("childQueues") {
-		if child.has("queueName") { // Before 2.8 the list has no wrapper.
-			s.addFairQueue(child, path)
+// addQueues adds a queue and all below it, and returns its index.
+func (s *Scheduler) addQueues(o object, path string, decode func(object, *Queue), children func(object) []object) int {
+	index, queue := len(s.Queues), newQueue(path)
+	decode(o, &queue)
+	s.Queues = append(s.Queues, queue)
+	sums, listed := map[string]Usage{}, map[string]bool{}
+	var partitions []string
+	for _, child := range children(o) {
+		// Some releases give a queue's own name, others its whole path.
+		name := strings.TrimPrefix(child.text("queueName"), path+".")
+		if name == "" || listed[name] {
+			continue
 		}
-		for wrapped := range child.objects("queue") {
-			s.addFairQueue(wrapped, path)
-		}
-	}
-}
-
-func lastReservedNode(health object) string {
-	for operation := range health.objects("operationsInfo") {
-		if operation.text("operation") == "last-reservation" {
-			return operation.text("nodeId")
-		}
-		for entry := range operation.objects("entry") { // Before 3.2.
-			if entry.text("key") == "last-reservation" {
-				return entry.object("value").text("nodeId")
+		listed[name] = true
+		added := s.addQueues(child, path+"."+name, decode, children)
+		for _, share := range s.Queues[added].Shares {
+			sum, seen := sums[share.Partition]
+			if !seen {
+				partitions = append(partitions, share.Partition)
 			}
+			sums[share.Partition] = sum.plus(share.Usage)
 		}
 	}
-	return ""
+	// Root has no figures of its own under the Capacity scheduler, and no parent keeps its children's AMs.
+	for _, partition := range partitions {
+		share, sum := s.Queues[index].share(partition), sums[partition]
+		share.Used, share.Reserved, share.Pending = share.Used.Or(sum.Used), share.Reserved.Or(sum.Reserved), share.Pending.Or(sum.Pending)
+		share.AMUsed = sum.AMUsed
+	}
+	return index
+}
+
+func (u Usage) plus(other Usage) Usage {
+	return Usage{Used: u.Used.Plus(other.Used), Reserved: u.Reserved.Plus(other.Reserved), Pending: u.Pending.Plus(other.Pending), AMUsed: u.AMUsed.Plus(other.AMUsed)}
+}
+
+// decodeFIFO makes the scheduler's one queue a leaf under root, as it would be under the others.
+func (s *Scheduler) decodeFIFO(o object) {
+	for _, path := range []string{"root", "root.default"} {
+		queue := newQueue(path)
+		queue.Leaf, queue.State, queue.Policy = path != "root", strings.ToLower(o.text("qstate")), "fifo"
+		share := queue.share(DefaultPartition)
+		share.GuaranteedRatio, share.MaxRatio = o.number("capacity"), o.number("capacity")
+		share.Used, share.AllocatedContainers = o.amounts("usedNodeCapacity", ""), o.number("numContainers")
+		share.Guaranteed, share.Max = o.amounts("totalNodeCapacity", ""), o.amounts("totalNodeCapacity", "")
+		s.Queues = append(s.Queues, queue)
+	}
 }

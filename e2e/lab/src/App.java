@@ -1,7 +1,10 @@
 import java.io.*;
+import java.net.URLDecoder;
 import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
 import java.security.PrivilegedExceptionAction;
 import java.util.*;
+import java.util.function.BiConsumer;
 import org.apache.hadoop.security.*;
 import org.apache.hadoop.yarn.api.*;
 import org.apache.hadoop.yarn.api.protocolrecords.*;
@@ -13,14 +16,14 @@ import org.apache.hadoop.yarn.exceptions.ApplicationMasterNotRegisteredException
 final class App {
   private static final Map<String, ApplicationClientProtocol> clients = new HashMap<>();
   private final Lab lab;
-  private final Lab.Command spec;
+  final Lab.Command spec;
   private final List<Ask> asks = new ArrayList<>();
   private final Map<ContainerId, Ask> held = new HashMap<>();
   private final List<ContainerId> releases = new ArrayList<>();
   private final List<String> listed = new ArrayList<>(), unlisted = new ArrayList<>();
   private ApplicationClientProtocol client;
   private ApplicationMasterProtocol scheduler;
-  private ApplicationId id;
+  volatile ApplicationId id;
   private int responseId;
   private boolean changed;
   final boolean crashes, mute;
@@ -52,7 +55,7 @@ final class App {
     id = client.getNewApplication(GetNewApplicationRequest.newInstance()).getApplicationId();
     lab.apps.put(name, this);
     var launch = ContainerLaunchContext.newInstance(Map.of(), Map.of(), List.of(name), Map.of(), null, Map.of());
-    var context = ApplicationSubmissionContext.newInstance(id, name, spec.option("queue", "default"), Priority.newInstance(0), launch,
+    var context = ApplicationSubmissionContext.newInstance(id, URLDecoder.decode(spec.option("name", name), StandardCharsets.UTF_8), spec.option("queue", "default"), Priority.newInstance(0), launch,
         false, true, spec.option("attempts", 2), Resource.newInstance(spec.option("am", 1024), 1), spec.option("type", "SPARK"));
     context.setNodeLabelExpression(spec.option("label", null));
     client.submitApplication(SubmitApplicationRequest.newInstance(context));
@@ -74,10 +77,10 @@ final class App {
     registered = false;
   }
 
-  synchronized void ask(Lab.Command c) {
+  synchronized void ask(Lab.Command c) throws ReflectiveOperationException {
     Ask ask = new Ask();
     ask.open = c.number(2);
-    ask.size = Resource.newInstance(c.number(3), c.number(4));
+    ask.size = c.resource(3, 4);
     ask.label = c.option("label", null);
     ask.node = c.option("node", null);
     ask.seconds = c.option("seconds", 0);
@@ -86,6 +89,14 @@ final class App {
     ask.strict = c.has("strict");
     asks.add(ask);
     changed = true;
+  }
+
+  /** Each container that is still wanted, the AM's included. */
+  synchronized void eachWanted(BiConsumer<String, Resource> labelAndSize) {
+    if (scheduler == null && !crashes && !mute && !killed) labelAndSize.accept(spec.option("label", ""), Resource.newInstance(spec.option("am", 1024), 1));
+    for (Ask ask : asks) {
+      for (int i = 0; i < ask.open && !killed; i++) labelAndSize.accept(ask.label == null ? "" : ask.label, ask.size);
+    }
   }
 
   synchronized int held() { return held.size(); }

@@ -4,6 +4,7 @@ import java.nio.file.Path;
 import java.util.*;
 import java.util.concurrent.*;
 import java.util.concurrent.atomic.AtomicLong;
+import org.apache.hadoop.yarn.api.records.Resource;
 
 /** Reads commands, one a line, and answers each with "ok ..." once it has taken effect. */
 public final class Lab {
@@ -38,6 +39,8 @@ public final class Lab {
     switch (c.word(0)) {
       case "set" -> managers.set(c.word(1), c.word(2));
       case "jmx-cache" -> managers.jmxCache(c.number(1));
+      case "allocations" -> managers.allocations(String.join(" ", c.words().subList(1, c.words().size())));
+      case "refresh" -> managers.refresh();
       case "start" -> {
         String pids = managers.start(c.has("ha"), c.has("debug"));
         Node.listen(this);
@@ -58,6 +61,7 @@ public final class Lab {
       case "unhealthy" -> node(c).healthy = false;
       case "healthy" -> node(c).healthy = true;
       case "silence" -> node(c).silent = true;
+      case "rejoin" -> node(c).rejoin();
       case "submit" -> { return new App(this, c).submit(); }
       case "running" -> until(() -> app(c).registered);
       case "ask" -> app(c).ask(c);
@@ -68,6 +72,7 @@ public final class Lab {
       case "move" -> app(c).move(c.word(2));
       case "kill" -> app(c).kill();
       case "granted" -> { return granted.toString(); }
+      case "truth" -> { return Truth.of(this); }
       case "wait" -> Thread.sleep(1000L * c.number(1));
       case "mark" -> { }
       default -> throw new IllegalArgumentException("unknown command " + c.word(0));
@@ -111,6 +116,12 @@ public final class Lab {
     Command(String line) { this(List.of(line.trim().split("\\s+"))); }
     String word(int i) { return words.get(i); }
     int number(int i) { return Integer.parseInt(word(i)); }
+    /** Memory and vcores from two words, and GPUs from an option, by reflection since Hadoop 2.9 has none. */
+    Resource resource(int mb, int vcores) throws ReflectiveOperationException {
+      Resource size = Resource.newInstance(number(mb), number(vcores));
+      if (option("gpus", 0) > 0) Resource.class.getMethod("setResourceValue", String.class, long.class).invoke(size, "yarn.io/gpu", option("gpus", 0));
+      return size;
+    }
     boolean has(String flag) { return words.contains(flag); }
     int option(String key, int otherwise) { return Integer.parseInt(option(key, "" + otherwise)); }
     String option(String key, String otherwise) {

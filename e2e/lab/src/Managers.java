@@ -9,7 +9,10 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.ha.HAServiceProtocol;
 import org.apache.hadoop.ha.HAServiceProtocol.*;
 import org.apache.hadoop.ha.protocolPB.HAServiceProtocolClientSideTranslatorPB;
+import org.apache.hadoop.yarn.client.ClientRMProxy;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
+import org.apache.hadoop.yarn.server.api.ResourceManagerAdministrationProtocol;
+import org.apache.hadoop.yarn.server.api.protocolrecords.RefreshQueuesRequest;
 
 /** One or two unmodified ResourceManager processes. Web ports: PORT and PORT+10. */
 final class Managers {
@@ -53,6 +56,17 @@ final class Managers {
     Files.writeString(work.resolve("hadoop-metrics2.properties"), "*.period=" + seconds + "\n");
   }
 
+  /** The FairScheduler's allocation file. */
+  void allocations(String xml) throws IOException {
+    Files.writeString(work.resolve("fair-scheduler.xml"), "<allocations>" + xml + "</allocations>");
+  }
+
+  /** Applies the Capacity scheduler's properties that were set since the start. */
+  void refresh() throws Exception {
+    write(capacity, "capacity-scheduler.xml");
+    ClientRMProxy.createRMProxy(conf, ResourceManagerAdministrationProtocol.class).refreshQueues(RefreshQueuesRequest.newInstance());
+  }
+
   String start(boolean ha, boolean debug) throws Exception {
     this.ha = ha;
     this.debug = debug;
@@ -73,6 +87,7 @@ final class Managers {
     }
     write(site, "yarn-site.xml");
     write(site, "core-site.xml");
+    write(site, "resource-types.xml");
     write(capacity, "capacity-scheduler.xml");
     conf = new YarnConfiguration();
     site.forEach(e -> conf.set(e.getKey(), e.getValue()));

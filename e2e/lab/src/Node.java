@@ -19,24 +19,24 @@ final class Node {
   private static ResourceTracker tracker;
   private static final Set<String> knownLabels = new HashSet<>();
   private final Lab lab;
-  private final NodeId id;
-  private final Resource size;
-  private final String label;
-  private final Map<ContainerId, Running> containers = new ConcurrentHashMap<>();
+  private NodeId id;
+  final Resource size;
+  final String label;
+  final Map<ContainerId, Running> containers = new ConcurrentHashMap<>();
   private MasterKey containerKey, nodeKey;
   private int responseId;
   final String host, rack;
   volatile boolean healthy = true, silent;
 
-  private record Running(Resource size, Priority priority, long endsAt, int exitCode) { }
+  record Running(Resource size, Priority priority, long endsAt, int exitCode) { }
 
-  Node(Lab lab, String host, Lab.Command spec) {
+  Node(Lab lab, String host, Lab.Command spec) throws ReflectiveOperationException {
     this.lab = lab;
     this.host = host;
     label = spec.option("label", "");
     rack = spec.option("rack", Racks.DEFAULT);
     id = NodeId.newInstance(host, lab.managers.nodePort());
-    size = Resource.newInstance(spec.number(1), spec.number(2));
+    size = spec.resource(1, 2);
   }
 
   /** Opens the one port on which all nodes take the ResourceManager's AM launches. */
@@ -72,6 +72,13 @@ final class Node {
     lab.every(interval, this::heartbeat);
   }
 
+  /** Comes back on another port, as a NodeManager without a fixed one does. It can run no AM there. */
+  synchronized void rejoin() throws Exception {
+    id = NodeId.newInstance(host, id.getPort() + 1);
+    containers.clear();
+    register();
+  }
+
   /** Runs a container for so many seconds; 0 means until it is released. */
   void run(ContainerId container, Resource size, Priority priority, int seconds, int exitCode) {
     lab.granted.incrementAndGet();
@@ -88,7 +95,7 @@ final class Node {
     responseId = 0;
   }
 
-  private Void heartbeat() throws Exception {
+  private synchronized Void heartbeat() throws Exception {
     if (silent) return null;
     long now = System.currentTimeMillis();
     List<ContainerStatus> statuses = new ArrayList<>();
@@ -98,9 +105,13 @@ final class Node {
       statuses.add(status);
     });
     var health = NodeHealthStatus.newInstance(healthy, healthy ? "" : "1/1 local-dirs usable space is below the configured limit", now);
-    var idle = ResourceUtilization.newInstance(0, 0, 0);
+    // Containers really use half of what they hold, and the host 512 MB and a quarter of a core more.
+    int mb = containers.values().stream().mapToInt(r -> (int) r.size.getMemorySize()).sum() / 2;
+    float cores = containers.values().stream().mapToInt(r -> r.size.getVirtualCores()).sum() / 2f;
+    var ofContainers = ResourceUtilization.newInstance(mb, mb, cores);
+    var ofHost = ResourceUtilization.newInstance(mb + 512, mb + 512, cores + 0.25f);
     var reply = tracker.nodeHeartbeat(NodeHeartbeatRequest.newInstance(
-        NodeStatus.newInstance(id, responseId, statuses, List.of(), health, idle, idle, null), containerKey, nodeKey, null));
+        NodeStatus.newInstance(id, responseId, statuses, List.of(), health, ofContainers, ofHost, null), containerKey, nodeKey, null));
     if (reply.getNodeAction() == NodeAction.RESYNC) {
       register();
       return null;

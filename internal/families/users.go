@@ -1,0 +1,63 @@
+package families
+
+import (
+	"cmp"
+	"slices"
+
+	"yarn_exporter/internal/snapshot"
+	"yarn_exporter/internal/yarn"
+)
+
+type queueUser struct {
+	queue *yarn.Queue
+	*yarn.User
+	usage yarn.Usage
+}
+
+// queueUsers has the largest first.
+func queueUsers(v *view) (users []queueUser) {
+	for _, q := range pointers(v.queues()) {
+		for _, user := range pointers(q.Users) {
+			for _, usage := range user.Usages {
+				if user.Name != "" && v.shows(usage.Partition) {
+					users = append(users, queueUser{q, user, usage})
+				}
+			}
+		}
+	}
+	slices.SortStableFunc(users, func(a, b queueUser) int { return cmp.Compare(b.usage.Used.Memory, a.usage.Used.Memory) })
+	return users
+}
+
+func users() table {
+	type T = queueUser
+	return subject[T]{
+		collector: snapshot.Users, labels: []string{"queue", "leaf", "user"},
+		each: many(queueUsers, func(u T) []string { return append(queueLabels(u.queue), u.Name) }),
+		families: slices.Concat(
+			[]family[T]{
+				{name: "yarn_queue_user_active_applications", help: "The user's applications that the queue lets run.", from: "/scheduler: numActiveApplications; QueueMetrics: AppsRunning",
+					value: func(u T) float64 { return u.ActiveApplications }},
+				{name: "yarn_queue_user_inactive_applications", help: "The user's applications that the queue holds back.", from: "/scheduler: numPendingApplications; QueueMetrics: AppsPending",
+					value: func(u T) float64 { return u.InactiveApplications }},
+			},
+			amount(family[T]{name: "yarn_queue_user_limit", help: "%s that the user may use, in the partition where the Capacity scheduler last considered the user.", from: "/scheduler: userResourceLimit"},
+				func(u T) yarn.Resources { return u.Limit }),
+		),
+	}
+}
+
+func userUsages() table {
+	type T = queueUser
+	return subject[T]{
+		collector: snapshot.Users, labels: []string{"queue", "leaf", "user", "partition"},
+		each: many(queueUsers, func(u T) []string { return append(queueLabels(u.queue), u.Name, u.usage.Partition) }),
+		families: slices.Concat(
+			amount(family[T]{name: "yarn_queue_user_used", help: "%s that the user has in the queue. The Capacity scheduler counts reservations too, as it does against the limit.",
+				from: "/scheduler: used; QueueMetrics: AllocatedMB"},
+				func(u T) yarn.Resources { return u.usage.Used }),
+			amount(family[T]{name: "yarn_queue_user_am_used", help: "%s of the user's ApplicationMasters.", from: "/scheduler: amUsed"},
+				func(u T) yarn.Resources { return u.usage.AMUsed }),
+		),
+	}
+}

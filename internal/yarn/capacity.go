@@ -1,0 +1,106 @@
+package yarn
+
+import (
+	"slices"
+	"strings"
+)
+
+func (s *Scheduler) decodeCapacity(o object) {
+	s.addQueues(o, "root", decodeCapacityQueue, func(parent object) []object { return slices.Collect(parent.object("queues").objects("queue")) })
+	health := o.object("health")
+	s.LastRun, s.LastReservedNode = health.timestamp("lastrun"), lastReservedNode(health)
+
+	// No reply names the resource calculator. The memory-only one makes every limit one vcore.
+	var limits []*Resources
+	for i := range s.Queues {
+		for j := range s.Queues[i].Shares {
+			limits = append(limits, &s.Queues[i].Shares[j].AMLimit)
+		}
+		for j := range s.Queues[i].Users {
+			limits = append(limits, &s.Queues[i].Users[j].Limit)
+		}
+	}
+	s.MemoryOnly = slices.ContainsFunc(limits, func(r *Resources) bool { return r.Memory > 0 }) &&
+		!slices.ContainsFunc(limits, func(r *Resources) bool { return r.VCores > 1 })
+	if s.MemoryOnly {
+		for _, limit := range limits {
+			*limit = Resources{Memory: limit.Memory, VCores: Unknown()}
+		}
+	}
+}
+
+func decodeCapacityQueue(o object, q *Queue) {
+	// A parent of auto-created queues can be childless.
+	q.Leaf = o.has("numActiveApplications") || o.kind() == "capacitySchedulerLeafQueueInfo"
+	q.State, q.Mode, q.Policy, q.Creation = strings.ToLower(o.text("state")), o.text("mode"), o.text("orderingPolicyInfo"), o.text("creationMethod")
+	q.ActiveApplications, q.InactiveApplications = o.number("numActiveApplications"), o.number("numPendingApplications")
+	q.MaxApplications, q.MaxApplicationsPerUser = o.limit("maxApplications"), o.limit("maxApplicationsPerUser")
+	q.MaxRunningApplications = Either(o.limit("maxParallelApps"), o.limit("maxActiveApplications"))
+	q.UserLimitFactor, q.MinUserRatio = o.number("userLimitFactor"), o.percent("userLimit")
+
+	// The plain fields describe the default partition, and are all that there is before 2.8.
+	share := q.share(DefaultPartition)
+	share.GuaranteedRatio, share.MaxRatio = o.percent("absoluteCapacity"), o.percent("absoluteMaxCapacity")
+	if q.Path == "root" {
+		share.GuaranteedRatio, share.MaxRatio = o.percent("capacity"), o.percent("maxCapacity")
+	}
+	share.Used, share.AMUsed, share.AMLimit = o.resources("resourcesUsed"), o.resources("usedAMResource"), o.resources("AMResourceLimit")
+	share.AllocatedContainers, share.PendingContainers, share.ReservedContainers = o.number("allocatedContainers"), o.number("pendingContainers"), o.number("reservedContainers")
+
+	for entry := range o.object("capacities").objects("queueCapacitiesByPartition") {
+		share := q.share(partitionName(entry.text("partitionName")))
+		share.GuaranteedRatio, share.MaxRatio, share.Weight = entry.percent("absoluteCapacity"), entry.percent("absoluteMaxCapacity"), entry.number("weight")
+		share.Guaranteed, share.Max = entry.resources("effectiveMinResource"), entry.resources("effectiveMaxResource")
+	}
+	if usages := o.usages("resources"); len(usages) > 0 {
+		for i := range q.Shares { // A partition is listed from its first use.
+			q.Shares[i].Used, q.Shares[i].Reserved, q.Shares[i].Pending, q.Shares[i].AMUsed = Resources{}, Resources{}, Resources{}, Resources{}
+		}
+		for _, usage := range usages {
+			if usage.Reserved.Any() {
+				usage.Used = usage.Used.Minus(usage.Reserved)
+			}
+			if !q.Leaf {
+				usage.AMLimit = UnknownResources()
+			}
+			usage.AMUsed = usage.AMUsed.Or(Resources{})
+			q.share(usage.Partition).Usage = usage
+		}
+	}
+	for user := range o.object("users").objects("user") {
+		q.Users = append(q.Users, decodeCapacityUser(user))
+	}
+}
+
+func decodeCapacityUser(o object) User {
+	user := User{
+		Name: o.text("username"), Limit: o.resources("userResourceLimit"), Usages: o.usages("resources"),
+		ActiveApplications: o.number("numActiveApplications"), InactiveApplications: o.number("numPendingApplications"),
+	}
+	if !user.Limit.Any() { // It is worked out when the user first asks for something.
+		user.Limit = UnknownResources()
+	}
+	if len(user.Usages) == 0 {
+		usage := newUsage(DefaultPartition)
+		usage.Used, usage.AMUsed = o.resources("resourcesUsed"), o.resources("AMResourceUsed")
+		user.Usages = []Usage{usage}
+	}
+	return user
+}
+
+// percent reads a percentage as a ratio.
+func (o object) percent(key string) float64 { return o.number(key) / 100 }
+
+func lastReservedNode(health object) string {
+	for operation := range health.objects("operationsInfo") {
+		if operation.text("operation") == "last-reservation" {
+			return operation.text("nodeId")
+		}
+		for entry := range operation.objects("entry") { // Before 3.2.
+			if entry.text("key") == "last-reservation" {
+				return entry.object("value").text("nodeId")
+			}
+		}
+	}
+	return ""
+}
