@@ -38,7 +38,7 @@ func decodeActivity(reply object) (*Activity, error) {
 	activity := &Activity{
 		Stamp:      cmp.Or(o.text("timestamp"), o.text("timeStamp")),
 		Recorded:   o.timestamp("timestamp"),
-		Bytes: len(o.raw("allocations")),
+		Bytes:      len(o.raw("allocations")),
 		Diagnostic: o.text("diagnostic"),
 	}
 	activity.Full = activity.Diagnostic == "do not have available resources"
