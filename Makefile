@@ -11,7 +11,7 @@ export RAPID_SEED ?= 1
 SCENARIOS ?= *
 RELEASES ?=
 
-.PHONY: build test e2e lint recordings generated needs-lab needs-daemons
+.PHONY: build test e2e lint recordings generated needs-lab needs-daemons scorecard
 
 build:
 	CGO_ENABLED=0 go build -o bin/yarn_exporter ./cmd/yarn_exporter
@@ -32,6 +32,9 @@ lint: $(GOLANGCI_LINT) needs-lab
 recordings: build needs-lab
 	go run ./e2e/record -scenarios '$(SCENARIOS)' -releases '$(RELEASES)'
 
+scorecard:
+	@SCORECARD=1 go test -count=1 -v -run '^TestScorecard$$' ./e2e | grep -E '^(\||False|FAIL)'
+
 # Rewrites the files that tests compare with the code.
 generated: $(PROMTOOL)
 	UPDATE=1 go test ./...
@@ -40,7 +43,7 @@ needs-lab:
 	@scripts/need javac:openjdk-17-jdk-headless mvn:maven flock:util-linux
 
 needs-daemons:
-	@scripts/need prometheus:prometheus prometheus-alertmanager:prometheus-alertmanager amtool:prometheus-alertmanager
+	@scripts/need prometheus:prometheus prometheus-alertmanager:prometheus-alertmanager amtool:prometheus-alertmanager chromium:chromium
 
 $(CURDIR)/bin/promtool: tools/go.mod
 	cd tools && go build -o $@ github.com/prometheus/prometheus/cmd/promtool

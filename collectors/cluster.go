@@ -5,7 +5,9 @@
 package collectors
 
 import (
+	"cmp"
 	"context"
+	"slices"
 	"time"
 
 	"yarn_exporter/internal/diagnose"
@@ -48,11 +50,14 @@ func New(options Options) (*Cluster, error) {
 	c := &Cluster{
 		options:   options,
 		selection: selection,
-		client:    yarn.Client{Transport: options.Transport, MaxReplyBytes: options.MaxReplyBytes},
+		client:    yarn.NewClient(options.Transport, options.MaxReplyBytes),
 		results:   make(chan func()),
 		assigned:  yarn.Unknown(),
 		meter:     rate.NewMeter(options.JMXCachePeriod),
-		doctor:    diagnose.New(diagnose.Settings{PollInterval: options.PollInterval, Activities: !options.NoActivities, Off: !selection.Any(snapshot.Findings)}),
+		doctor: diagnose.New(diagnose.Settings{
+			PollInterval: options.PollInterval, CachePeriod: options.JMXCachePeriod, Focus: options.Application,
+			Activities: !options.NoActivities, Off: !selection.Any(snapshot.Findings),
+		}),
 		published: snapshot.Empty(),
 	}
 	c.addManagers(addresses)
@@ -67,7 +72,7 @@ func (c *Cluster) Run(ctx context.Context, publish func(*snapshot.Snapshot)) {
 	for ctx.Err() == nil {
 		now := c.options.Clock.Now()
 		c.expire(now)
-		c.doctor.Observe(now, c.replies)
+		c.showDoctor(now)
 		wake := c.launchDue(ctx, now)
 		if c.inFlight == 0 || now.Sub(c.published.Taken) >= 2*rate.Tick {
 			publish(c.snapshot(now))
@@ -84,6 +89,20 @@ func (c *Cluster) Run(ctx context.Context, publish func(*snapshot.Snapshot)) {
 	}
 	for ; c.inFlight > 0; c.inFlight-- {
 		<-c.results
+	}
+}
+
+// showDoctor hands over the replies of a poll together, unless one of them is slow.
+func (c *Cluster) showDoctor(now time.Time) {
+	c.replies.LastScheduler = cmp.Or(c.replies.Scheduler, c.replies.LastScheduler)
+	if c.followed != nil {
+		c.replies.RPCBeans, c.replies.JVMBeans = c.followed.RPC, c.followed.JVM
+	}
+	polling := slices.ContainsFunc(c.sources, func(s *source) bool {
+		return s.busy && (s.pace == everyPoll || s.pace == bulk) && now.Sub(s.sent) < min(stragglerWait, c.options.PollInterval/3)
+	})
+	if !polling && c.selection.Any(snapshot.Findings) {
+		c.doctor.Observe(now, c.replies)
 	}
 }
 
@@ -113,7 +132,7 @@ func (c *Cluster) launch(ctx context.Context, s *source, now time.Time) {
 		target = s.manager
 	}
 	address := target.Address
-	s.busy = true
+	s.busy, s.sent = true, now
 	c.inFlight++
 	go func() {
 		ctx, cancel := context.WithTimeout(ctx, s.timeout())

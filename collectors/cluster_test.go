@@ -51,7 +51,7 @@ func TestDataExpiresAfterThreeIntervals(t *testing.T) {
 		if s := r.watch(35, nil); s.Bulk.Nodes == nil || len(s.Rates) != 1 {
 			t.Error("data went before its time")
 		}
-		if s := r.watch(10, nil); s.Bulk.Cluster != (yarn.Cluster{}) || len(s.Rates) > 0 || yarn.Known(s.Assigned) || !blind(diagnose.ReservationStuck)(s) {
+		if s := r.watch(10, nil); s.Bulk.Cluster != (yarn.Cluster{LastScheduler: s.Bulk.LastScheduler}) || len(s.Bulk.Queues()) > 0 || len(s.Rates) > 0 || yarn.Known(s.Assigned) || !blind(diagnose.ReservationStuck)(s) {
 			t.Errorf("stale data: %+v %+v", s, s.Bulk)
 		}
 	})
@@ -227,4 +227,18 @@ func TestARouterIsRecognised(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestASlowInfoIsNoOutageWhileTheRestAnswers(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		rm := yarntest.NewManager()
+		r := start(t, Options{}, rm)
+		r.silent(20)
+		r.Edit(func() { rm.Overrides["/info"] = yarntest.Hang })
+		if s := r.silent(300); s.Active == nil || sourceOf(s, "info@rm1:8088").Err == nil {
+			t.Errorf("%+v", s)
+		}
+		r.Edit(func() { rm.Overrides["/"] = yarntest.Hang })
+		r.within(60, "an outage", func(s *snapshot.Snapshot) bool { return s.Active == nil && len(s.Findings) == 1 })
+	})
 }

@@ -25,6 +25,9 @@ func (c *Cluster) addManagers(addresses []yarn.Address) {
 		manager := &c.managers[i]
 		manager.Address = address
 		s := c.add("info@"+address.Name(), everyPoll, always(ask(c, yarn.InfoEndpoint(), func(now time.Time, info *yarn.Info, err *yarn.Error) {
+			if err != nil && err.Cause == yarn.Timeout && manager == c.followed && c.servesAsActive(now) {
+				return
+			}
 			manager.Info, manager.Err = info, err
 			c.elect(now)
 		})), func() {})
@@ -32,6 +35,13 @@ func (c *Cluster) addManagers(addresses []yarn.Address) {
 		c.elections = append(c.elections, s)
 		c.addDaemonSources(manager)
 	}
+}
+
+// servesAsActive tells whether the followed one has just answered a request that a standby would have redirected.
+func (c *Cluster) servesAsActive(now time.Time) bool {
+	return slices.ContainsFunc(c.sources, func(s *source) bool {
+		return s.activeOnly && s.Err == nil && now.Sub(s.LastSuccess) <= c.options.PollInterval+time.Second
+	})
 }
 
 // active returns the ResourceManager that says it is active. Of two, the one that became so last is believed.
@@ -50,8 +60,8 @@ func (c *Cluster) elect(now time.Time) {
 	switch active := c.active(); {
 	case active != nil && (active != c.followed || active.Info.StartedOn != c.startedOn):
 		c.options.Logger.Info("Following the active ResourceManager", "resourcemanager", active.Address.Name(), "version", active.Info.Version)
-		c.follow(now, active)
 		c.startedOn = active.Info.StartedOn
+		c.follow(now, active)
 	case active == nil && c.followed != nil && c.followed.Info != nil:
 		c.options.Logger.Warn("The ResourceManager is no longer active", "resourcemanager", c.followed.Address.Name(), "state", c.followed.Info.HAState)
 		c.follow(now, nil)
@@ -67,8 +77,9 @@ func (c *Cluster) elect(now time.Time) {
 func (c *Cluster) follow(now time.Time, manager *yarn.Manager) {
 	c.followed = manager
 	c.run++
+	c.replies = yarn.Cluster{}
 	c.meter.Reset()
-	c.doctor.Reset()
+	c.doctor.Reset(c.startedOn)
 	for _, s := range c.sources {
 		if s.manager == nil {
 			s.forget()

@@ -30,6 +30,8 @@ type Options struct {
 	// Collectors switches collectors on or off, and Limits caps their entities, by the names in docs/metrics.md.
 	Collectors map[string]bool
 	Limits     map[string]int
+	// Application is the id of one that is explained even where bounds and caps would leave it out.
+	Application string
 
 	Transport http.RoundTripper
 	Clock     Clock

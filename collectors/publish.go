@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"yarn_exporter/internal/diagnose"
+	"yarn_exporter/internal/rate"
 	"yarn_exporter/internal/snapshot"
 	"yarn_exporter/internal/yarn"
 )
@@ -28,13 +29,11 @@ func (c *Cluster) snapshot(now time.Time) *snapshot.Snapshot {
 	s.Sources, s.Ready = c.health(now)
 	s.Ready = s.Ready || c.published.Ready
 	if !yarn.Known(c.assigned) && c.selection.Any(snapshot.Assignments) {
-		s.BlindSpots = append(s.BlindSpots, diagnose.BlindSpot{
-			Detector: diagnose.AssignmentRate, Reason: "there is no current reading of the root queue's bean",
-			Remedy: "See the error of the source 'assignments'.",
-		})
+		s.BlindSpots = append(s.BlindSpots, diagnose.Blind(diagnose.AssignmentRate, "there is no current reading of /jmx", diagnose.GrantJMX))
 	}
-	if s.Bulk.Cluster != c.replies {
-		s.Bulk = &snapshot.Bulk{Cluster: c.replies, ReservationAges: c.doctor.ReservationAges()}
+	s.History = extendHistory(c.published.History, now, s.Rates)
+	if s.Bulk.Cluster != c.replies || s.Bulk.Waits != c.doctor.Waits() {
+		s.Bulk = &snapshot.Bulk{Cluster: c.replies, ReservationAges: c.doctor.ReservationAges(), Waits: c.doctor.Waits()}
 	}
 	c.logFindings(c.published.Findings, s.Findings)
 	c.published = s
@@ -55,6 +54,17 @@ func (c *Cluster) rates() []snapshot.Rate {
 		}
 	}
 	return rates
+}
+
+// extendHistory only ever appends, so that earlier snapshots can share the slice.
+func extendHistory(history []snapshot.PastRate, now time.Time, rates []snapshot.Rate) []snapshot.PastRate {
+	for len(history) > 0 && now.Sub(history[0].At) > snapshot.HistoryLength {
+		history = history[1:]
+	}
+	if len(rates) > 0 && rates[0].Window == "1m" && (len(history) == 0 || now.Sub(history[len(history)-1].At) >= snapshot.HistoryStep-rate.Tick/2) {
+		history = append(history, snapshot.PastRate{At: now, PerSecond: rates[0].PerSecond})
+	}
+	return history
 }
 
 func (c *Cluster) health(now time.Time) (sources []snapshot.Source, allTried bool) {
@@ -79,10 +89,10 @@ func (c *Cluster) logFindings(before, after []diagnose.Finding) {
 	each := func(these, unless []diagnose.Finding, log func(string, ...any), message string) {
 		known := map[[4]string]bool{}
 		for _, f := range unless {
-			known[[4]string{f.Kind, f.Severity, f.Application, f.Node}] = true
+			known[f.Key()] = true
 		}
 		for _, f := range these {
-			if f.Severity != diagnose.Info && !known[[4]string{f.Kind, f.Severity, f.Application, f.Node}] {
+			if f.Severity != diagnose.Info && !known[f.Key()] {
 				log(message, "kind", f.Kind, "severity", f.Severity, "summary", f.Summary)
 			}
 		}

@@ -281,3 +281,51 @@ func TestAReservationAgesUntilItsHolderGainsAContainer(t *testing.T) {
 		}
 	})
 }
+
+func TestAFullNodeThatJoinsALongBlacklistIsJudgedFirst(t *testing.T) {
+	for _, healthy := range []int{17, 31, 44, 70} {
+		inBubble(t, fmt.Sprint(healthy), func(t *testing.T) {
+			rm := yarntest.NewManager()
+			for range 60 {
+				rm.AddNode(8192, 0).Rack = "/idle"
+			}
+			app, node := reserve(rm)
+			app.Blacklist = []string{"/idle"}
+			r := start(t, Options{}, rm)
+			r.silent(healthy)
+			r.Edit(func() { app.Blacklist = []string{"/idle", node.Host} })
+			r.within(60, "found", only(diagnose.Confirmed, app, node))
+		})
+	}
+}
+
+func TestSuspectsThatWaitForTheBudgetAreABlindSpot(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		rm := yarntest.NewManager()
+		for range 30 {
+			rm.AddNode(8192, 0).Rack = "/idle"
+		}
+		app, _ := reserve(rm)
+		app.Blacklist = []string{"/idle"}
+		r := start(t, Options{}, rm)
+		if !blind(diagnose.ReservationConfirmation)(r.silent(70)) || blind(diagnose.ReservationConfirmation)(r.silent(400)) {
+			t.Error("want it blind until each has had its turn")
+		}
+	})
+}
+
+func TestAReservationTradedForAContainerIsSeenAfterLongProgress(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		rm := yarntest.NewManager()
+		app, node := reserve(rm)
+		stick(app, node)
+		r := start(t, Options{}, rm)
+		for i := range 100 {
+			r.Edit(func() { app.Used = 1024 + 1024*(i%3) })
+			r.watch(15, nil)
+		}
+		r.within(1, "still found", only(diagnose.Confirmed, app, node))
+		r.Edit(func() { node.ReservedBy, rm.AddNode(8192, 5120).ReservedBy, app.Used = nil, app, 3072+app.Ask })
+		r.within(60, "cured", noFindings)
+	})
+}

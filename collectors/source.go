@@ -28,6 +28,8 @@ const (
 	maxRetryWait = 30 * time.Second
 	// searchInterval is how often ResourceManagers are asked while none is active.
 	searchInterval = 3 * time.Second
+	// stragglerWait is how long the detectors wait for the last reply of a poll.
+	stragglerWait = 4 * time.Second
 	// intervalsToExpiry is how long data outlives its last success.
 	intervalsToExpiry = 3
 
@@ -44,6 +46,8 @@ type source struct {
 	pace pace
 	// manager is the ResourceManager to ask, or nil for the active one.
 	manager *yarn.Manager
+	// activeOnly is set if a standby does not serve it.
+	activeOnly bool
 	// next gives the request to send now, if any.
 	next func(now time.Time) request
 	// wanted tells whether anything needs the source now.
@@ -52,6 +56,7 @@ type source struct {
 	forget func()
 
 	busy bool
+	sent time.Time
 	due  time.Time
 	// expires is zero while there is no data.
 	expires  time.Time
@@ -94,6 +99,7 @@ func (c *Cluster) settle(s *source, started, finished time.Time, err *yarn.Error
 		s.costs = [...]time.Duration{s.costs[1], s.costs[2], s.Duration}
 	} else {
 		s.failures++
+		s.LastErr, s.LastFailure = err, finished
 	}
 	s.Interval = c.interval(s)
 

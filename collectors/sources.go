@@ -16,15 +16,16 @@ func (c *Cluster) addSources() {
 		applications, perApplication          = snapshot.Applications, snapshot.PerApplication
 	)
 	r, on := &c.replies, c.selection.Any
-	schedulerIs := func(kind string) bool { return r.Scheduler != nil && r.Scheduler.Kind == kind }
+	// A hung scheduler may not say which it is.
+	mayBeFair := func() bool { return r.Scheduler == nil || r.Scheduler.Kind == yarn.FairScheduler }
 
-	c.addAssignments().when(func() bool { return on(snapshot.Assignments) })
+	c.addAssignments().when(func() bool { return on(snapshot.Assignments, findings) })
 	poll(c, "totals", everyPoll, yarn.TotalsEndpoint(), &r.Totals).
 		when(func() bool { return on(cluster, findings, partitions, scheduler) })
 	poll(c, "scheduler_beans", everyPoll, yarn.SchedulerBeansEndpoint(), &r.SchedulerBeans).
-		when(func() bool { return on(scheduler) })
+		when(func() bool { return on(scheduler, findings) })
 	poll(c, "fair_beans", everyPoll, yarn.FairBeansEndpoint(), &r.FairBeans).
-		when(func() bool { return on(scheduler) && schedulerIs(yarn.FairScheduler) })
+		when(func() bool { return on(scheduler, findings) && mayBeFair() })
 	poll(c, "nodes", bulk, yarn.NodesEndpoint(), &r.Nodes).
 		when(func() bool { return on(cluster, findings, partitions, nodes) })
 	poll(c, "scheduler", bulk, yarn.SchedulerEndpoint(), &r.Scheduler).
@@ -47,14 +48,13 @@ func (c *Cluster) addSources() {
 
 // addDaemonSources lists what is asked of every ResourceManager that answers.
 func (c *Cluster) addDaemonSources(m *yarn.Manager) {
-	for _, s := range []*source{
-		poll(c, "jvm_beans", everyPoll, yarn.JVMBeansEndpoint(), &m.JVM),
-		poll(c, "rpc_beans", everyPoll, yarn.RPCBeansEndpoint(), &m.RPC),
-		poll(c, "process_beans", everyPoll, yarn.ProcessBeansEndpoint(), &m.Process),
-	} {
+	of := func(s *source, collectors ...string) {
 		s.Name, s.manager = s.Name+"@"+m.Address.Name(), m
-		s.when(func() bool { return c.selection.Any(snapshot.Daemon) && m.Info != nil && m.Info.ServesBeans() })
+		s.when(func() bool { return c.selection.Any(collectors...) && m.Info != nil && m.Info.ServesBeans() })
 	}
+	of(poll(c, "jvm_beans", everyPoll, yarn.JVMBeansEndpoint(), &m.JVM), snapshot.Daemon, snapshot.Findings)
+	of(poll(c, "rpc_beans", everyPoll, yarn.RPCBeansEndpoint(), &m.RPC), snapshot.Daemon, snapshot.Findings)
+	of(poll(c, "process_beans", everyPoll, yarn.ProcessBeansEndpoint(), &m.Process), snapshot.Daemon)
 }
 
 func (c *Cluster) add(name string, pace pace, next func(time.Time) request, forget func()) *source {
@@ -70,11 +70,13 @@ func always(r request) func(time.Time) request { return func(time.Time) request 
 
 // poll keeps the latest reply of an endpoint until it expires.
 func poll[T any](c *Cluster, name string, pace pace, endpoint yarn.Endpoint[*T], latest **T) *source {
-	return c.add(name, pace, always(ask(c, endpoint, func(_ time.Time, reply *T, err *yarn.Error) {
+	s := c.add(name, pace, always(ask(c, endpoint, func(_ time.Time, reply *T, err *yarn.Error) {
 		if err == nil {
 			*latest = reply
 		}
 	})), func() { *latest = nil })
+	s.activeOnly = endpoint.ActiveOnly()
+	return s
 }
 
 // followUp sends the requests of one kind that the detectors want.
@@ -98,6 +100,7 @@ func (c *Cluster) addAssignments() *source {
 		}
 		c.assigned = count
 		c.meter.Observe(now, count)
+		c.doctor.ObserveAssigned(now, count)
 	}
 	fifo := false // Only the one request in flight touches it.
 	return c.add("assignments", everySecond, always(func(ctx context.Context, from yarn.Address) (func(time.Time), *yarn.Error) {
@@ -109,5 +112,8 @@ func (c *Cluster) addAssignments() *source {
 			}
 		}
 		return apply, err
-	}), func() { c.assigned = yarn.Unknown() })
+	}), func() {
+		c.assigned = yarn.Unknown()
+		c.doctor.ObserveAssigned(time.Time{}, c.assigned)
+	})
 }

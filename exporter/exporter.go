@@ -7,6 +7,8 @@ import (
 	"html/template"
 	"log/slog"
 	"net/http"
+	"path"
+	"strings"
 	"sync/atomic"
 
 	"github.com/go-chi/chi/v5"
@@ -22,7 +24,9 @@ import (
 type Options struct {
 	// Recording names the recording that is being played, so that nobody takes it for a live cluster.
 	Recording string
-	Logger    *slog.Logger
+	// RoutePrefix is a path that every route is served under, for a proxy that does not strip it.
+	RoutePrefix string
+	Logger      *slog.Logger
 }
 
 // Server is the http.Handler of every route.
@@ -57,8 +61,23 @@ func New(options Options) *Server {
 	routes.Get("/runbooks/{alert}", s.serveRunbook)
 	routes.Get("/-/healthy", func(w http.ResponseWriter, _ *http.Request) { plain(w, http.StatusOK, "healthy") })
 	routes.Get("/-/ready", s.serveReady)
-	s.routes = routes
+	s.routes = under(options.RoutePrefix, routes)
 	return s
+}
+
+// under serves a handler below a path. The pages' links are relative, so that is all a prefix takes.
+func under(prefix string, handler http.Handler) http.Handler {
+	if prefix = strings.TrimSuffix(path.Clean("/"+prefix), "/"); prefix == "" {
+		return handler
+	}
+	inner := http.StripPrefix(prefix, handler)
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path == "/" || r.URL.Path == prefix {
+			http.Redirect(w, r, prefix+"/", http.StatusFound)
+		} else {
+			inner.ServeHTTP(w, r)
+		}
+	})
 }
 
 // Publish offers a snapshot, in place of any that Run has not yet taken. It is for one goroutine, and never blocks.

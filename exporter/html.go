@@ -2,26 +2,49 @@ package exporter
 
 import (
 	"bytes"
+	"crypto/sha256"
 	"embed"
+	"encoding/base64"
 	"html/template"
 	"net/http"
+	"strings"
 	"time"
 
 	"github.com/go-chi/chi/v5"
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/extension"
 
-	"yarn_exporter/internal/snapshot"
+	"yarn_exporter/internal/diagnose"
+	"yarn_exporter/internal/yarn"
 	"yarn_exporter/rules"
 )
 
-//go:embed templates
+//go:embed templates/*.html
 var templateFiles embed.FS
+
+//go:embed templates/refresh.js
+var refreshScript string
 
 func parseTemplates() *template.Template {
 	return template.Must(template.New("").Funcs(template.FuncMap{
+		"add":          func(a, b int) int { return a + b },
+		"join":         strings.Join,
+		"words":        func(name string) string { return strings.ReplaceAll(name, "_", " ") },
+		"clock":        func(t time.Time) string { return t.UTC().Format("15:04:05 UTC") },
+		"between":      func(from, to time.Time) time.Duration { return max(0, to.Sub(from).Round(time.Second)) },
+		"seconds":      func(d time.Duration) time.Duration { return d.Round(min(d, time.Second)) },
 		"milliseconds": func(d time.Duration) time.Duration { return d.Round(time.Millisecond) },
-	}).ParseFS(templateFiles, "templates/*"))
+		"bytes": func(n float64) string {
+			if !yarn.Known(n) {
+				return "?"
+			}
+			return yarn.Bytes(n)
+		},
+		"on": func(page status, f diagnose.Finding) map[string]any {
+			return map[string]any{"Page": page, "Finding": f}
+		},
+		"script": func() template.JS { return template.JS(refreshScript) }, //nolint:gosec // It is ours, and embedded.
+	}).ParseFS(templateFiles, "templates/*.html"))
 }
 
 func (s *Server) serveHTML(w http.ResponseWriter, name string, data any) {
@@ -32,15 +55,11 @@ func (s *Server) serveHTML(w http.ResponseWriter, name string, data any) {
 		return
 	}
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")
-	w.Header().Set("Content-Security-Policy", "default-src 'none'; style-src 'unsafe-inline'; img-src data:")
+	scriptHash := sha256.Sum256([]byte(refreshScript))
+	w.Header().Set("Cache-Control", "no-store")
+	w.Header().Set("Content-Security-Policy", "default-src 'none'; style-src 'unsafe-inline'; img-src data:; connect-src 'self'; form-action 'self'; "+
+		"script-src 'sha256-"+base64.StdEncoding.EncodeToString(scriptHash[:])+"'")
 	_, _ = w.Write(html.Bytes())
-}
-
-func (s *Server) serveStatus(w http.ResponseWriter, _ *http.Request) {
-	s.serveHTML(w, "status.html", struct {
-		*snapshot.Snapshot
-		Recording string
-	}{s.served.Load().Snapshot, s.options.Recording})
 }
 
 func (s *Server) serveRunbook(w http.ResponseWriter, r *http.Request) {

@@ -87,3 +87,81 @@ tests:
               summary: The YARN exporter cannot see a kind of fault.
               description: The detector assignment_rate for yarn lacks what it needs, so its silence means nothing. The exporter's status page says why.
               runbook: /runbooks/YarnExporterBlind
+
+  - name: a stall pages once through a change of its cause
+    interval: 15s
+    input_series:
+      - {series: 'yarn_scheduler_stalled{job="yarn",instance="a",cause="not_processing"}', values: 0x3 1x2 0x20}
+      - {series: 'yarn_scheduler_stalled{job="yarn",instance="a",cause="commit_loop"}', values: 0x6 1x20}
+      - {series: 'yarn_scheduler_stalled{job="yarn",instance="a",yarn_cluster="busy",cause="rejecting"}', values: 0x30}
+    alert_rule_test:
+      - {eval_time: 1m45s, alertname: YarnSchedulerStalled}
+      - eval_time: 2m
+        alertname: YarnSchedulerStalled
+        exp_alerts:
+          - exp_labels: {severity: critical, job: yarn}
+            exp_annotations:
+              summary: The YARN scheduler has stalled.
+              description: The scheduler of yarn assigns no containers, although its ResourceManager answers.
+              runbook: /runbooks/YarnSchedulerStalled
+
+  - name: a trapped AM is a ticket
+    interval: 15s
+    input_series:
+      - {series: 'yarn_am_blacklisted{job="yarn",instance="a",application="application_1_0001",user="bob",queue="root.a"}', values: 1x30}
+      - {series: 'yarn_am_blacklisted{job="yarn",instance="a",application="application_1_0002",user="bob",queue="root.a"}', values: 1x4 stale}
+    alert_rule_test:
+      - {eval_time: 4m45s, alertname: YarnAMBlacklisted}
+      - eval_time: 5m
+        alertname: YarnAMBlacklisted
+        exp_alerts:
+          - exp_labels: {severity: warning, job: yarn, application: application_1_0001, user: bob, queue: root.a}
+            exp_annotations:
+              summary: A YARN application cannot start on any node.
+              description: Every node of yarn that could run the AM of application_1_0001 (user bob, queue root.a) is blacklisted.
+              runbook: /runbooks/YarnAMBlacklisted
+
+  - name: a long wait is context, for its leaf alone
+    interval: 15s
+    input_series:
+      - {series: 'yarn_queue_longest_wait_seconds{job="yarn",instance="a",queue="root.a",leaf="true",reason="partition_full"}', values: 1801+15x30}
+      - {series: 'yarn_queue_longest_wait_seconds{job="yarn",instance="a",queue="root",leaf="false",reason="partition_full"}', values: 1801+15x30}
+      - {series: 'yarn_queue_longest_wait_seconds{job="yarn",instance="a",queue="root.b",leaf="true",reason="user_limit"}', values: 0+15x30}
+    alert_rule_test:
+      - {eval_time: 4m45s, alertname: YarnApplicationsWaiting}
+      - eval_time: 5m
+        alertname: YarnApplicationsWaiting
+        exp_alerts:
+          - exp_labels: {severity: info, job: yarn, queue: root.a}
+            exp_annotations:
+              summary: YARN applications have waited for a long time.
+              description: An application in root.a of yarn has waited for more than 30 minutes.
+              runbook: /runbooks/YarnApplicationsWaiting
+
+  - name: sick nodes are tickets, and a lost one is so for an hour
+    interval: 15s
+    input_series:
+      - {series: 'yarn_node_state{job="yarn",instance="a",node="n1",state="unhealthy"}', values: 1x60}
+      - {series: 'yarn_node_state{job="yarn",instance="a",node="n2",state="lost"}', values: 1x320}
+      - {series: 'yarn_node_last_health_update_timestamp_seconds{job="yarn",instance="a",node="n2"}', values: 0x320}
+      - {series: 'yarn_node_state{job="yarn",instance="a",node="n3",state="shutdown"}', values: 1x60}
+    alert_rule_test:
+      - {eval_time: 9m45s, alertname: YarnNodeUnhealthy}
+      - eval_time: 10m
+        alertname: YarnNodeUnhealthy
+        exp_alerts:
+          - exp_labels: {severity: warning, job: yarn, node: n1}
+            exp_annotations:
+              summary: A YARN node is unhealthy.
+              description: n1 in yarn fails its health check, and takes no containers.
+              runbook: /runbooks/YarnNodeUnhealthy
+      - {eval_time: 4m45s, alertname: YarnNodeLost}
+      - eval_time: 5m
+        alertname: YarnNodeLost
+        exp_alerts:
+          - exp_labels: {severity: warning, job: yarn, node: n2}
+            exp_annotations:
+              summary: A YARN node is lost.
+              description: n2 in yarn has stopped heartbeating, and its containers are given up.
+              runbook: /runbooks/YarnNodeLost
+      - {eval_time: 75m, alertname: YarnNodeLost}

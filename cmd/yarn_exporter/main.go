@@ -3,6 +3,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"log/slog"
 	"os"
@@ -21,7 +22,11 @@ const exitFailure = 3
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // A second signal ends the process at once.
-	if err := run(ctx, os.Args[1:]); err != nil {
+	err := run(ctx, os.Args[1:])
+	if verdict, ok := errors.AsType[exitCode](err); ok {
+		os.Exit(int(verdict))
+	}
+	if err != nil {
 		fmt.Fprintln(os.Stderr, "yarn_exporter:", err)
 		os.Exit(exitFailure)
 	}
@@ -36,6 +41,8 @@ func run(ctx context.Context, args []string) error {
 	switch {
 	case c.Command == config.Record:
 		return record(ctx, c, logger)
+	case c.Command == config.Diagnose:
+		return diagnoseCluster(ctx, c, logger)
 	case c.Command == config.Demo:
 		return serveDemo(ctx, c, logger)
 	case c.Replay != "":

@@ -1,17 +1,21 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"net"
 	"net/http"
 	"net/http/httptest"
+	"os/exec"
 	"regexp"
+	"strings"
 	"testing"
 	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
 
+	"yarn_exporter/e2e/lab"
 	"yarn_exporter/internal/yarntest"
 )
 
@@ -27,6 +31,12 @@ func TestCommandLine(t *testing.T) {
 			server := httptest.NewServer(yarntest.NewNetwork(rm))
 			env.Defer(server.Close)
 			env.Setenv("RM", server.Listener.Addr().String())
+			env.Setenv("RECORDINGS", lab.Path("e2e", "recordings", "3.4.1"))
+			timeline, err := lab.LoadTimeline(lab.Path("e2e", "recordings", "3.4.1", "waiting-limits.timeline"))
+			if err != nil {
+				return err
+			}
+			env.Setenv("CLUSTER", strings.TrimSuffix(timeline.Application("first-am"), "_0001"))
 			for _, name := range []string{"LISTEN", "NOBODY"} {
 				listener, err := net.Listen("tcp", "127.0.0.1:0")
 				if err != nil {
@@ -37,8 +47,19 @@ func TestCommandLine(t *testing.T) {
 			}
 			return nil
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"shows": shows},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"shows": shows, "exits": exits},
 	})
+}
+
+// exits CODE ARGUMENT... runs the exporter and checks its exit code.
+func exits(ts *testscript.TestScript, _ bool, args []string) {
+	code := 0
+	if failure, failed := errors.AsType[*exec.ExitError](ts.Exec("yarn_exporter", args[1:]...)); failed {
+		code = failure.ExitCode()
+	}
+	if fmt.Sprint(code) != args[0] {
+		ts.Fatalf("exit code %d, want %s", code, args[0])
+	}
 }
 
 // shows PATH REGEXP waits until the exporter's page matches, and makes that the script's stdout.

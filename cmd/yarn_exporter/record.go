@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"log/slog"
 	"os"
+	"slices"
 	"time"
 
 	"yarn_exporter/collectors"
@@ -51,18 +52,19 @@ func record(ctx context.Context, c config.Config, logger *slog.Logger) error {
 		defer time.AfterFunc(c.Duration, stop).Stop()
 	}
 	logger.Info("Recording; interrupt it to stop", "file", c.RecordFile)
-	cluster.Run(ctx, func(*snapshot.Snapshot) {
-		if _, err := recorder.Status(); err != nil {
+	answered := false
+	cluster.Run(ctx, func(s *snapshot.Snapshot) {
+		answered = answered || slices.ContainsFunc(s.Managers, func(m yarn.Manager) bool { return m.Info != nil })
+		if recorder.Err() != nil {
 			stop()
 		}
 	})
 	if err := errors.Join(recorder.Close(), file.Close()); err != nil {
 		return fmt.Errorf("the recording is cut short: %w", err)
 	}
-	replies, _ := recorder.Status()
-	if replies == 0 {
-		return fmt.Errorf("no ResourceManager answered, so %s holds only failures: check --yarn.url", c.RecordFile)
+	if !answered {
+		return fmt.Errorf("no ResourceManager answered, so %s holds only failures: check --yarn.url, and remove the file before you try again", c.RecordFile)
 	}
-	logger.Info("Recorded", "file", c.RecordFile, "replies", replies)
+	logger.Info("Recorded", "file", c.RecordFile)
 	return nil
 }

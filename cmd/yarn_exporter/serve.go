@@ -36,6 +36,7 @@ func serveLive(ctx context.Context, c config.Config, logger *slog.Logger) error 
 // serve listens until the context ends, and then lets requests in flight finish.
 func serve(parent context.Context, c config.Config, options exporter.Options, feed feed) error {
 	ctx, fail := context.WithCancelCause(parent)
+	options.RoutePrefix = c.RoutePrefix
 	handler := exporter.New(options)
 	var workers sync.WaitGroup
 	var start sync.Once

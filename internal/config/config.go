@@ -22,9 +22,10 @@ import (
 
 // The commands.
 const (
-	Serve  = "serve"
-	Demo   = "demo"
-	Record = "record"
+	Serve    = "serve"
+	Demo     = "demo"
+	Record   = "record"
+	Diagnose = "diagnose"
 )
 
 // minPollInterval keeps a slip of the unit from flooding the ResourceManager.
@@ -32,9 +33,10 @@ const minPollInterval = 100 * time.Millisecond
 
 // Config is everything that the user asked for.
 type Config struct {
-	Command string
-	Log     promslog.Config
-	Web     *web.FlagConfig
+	Command     string
+	Log         promslog.Config
+	Web         *web.FlagConfig
+	RoutePrefix string
 
 	// Addresses has the URLs as typed. They may hold credentials.
 	Addresses []string
@@ -50,8 +52,10 @@ type Config struct {
 	Replay     string
 	ReplaySkip time.Duration
 
-	RecordFile string
-	Duration   time.Duration
+	RecordFile  string
+	Duration    time.Duration
+	Application string
+	JSON        bool
 }
 
 // Parse reads the command line. It prints the help or the version and exits when asked to.
@@ -73,10 +77,15 @@ func Parse(args []string, help io.Writer) (Config, error) {
 	readSelection := c.addCollectorFlags(app)
 	c.Web = kingpinflag.AddFlags(app, ":9459")
 	app.GetFlag("web.listen-address").IsSetByUser(&listenSet)
+	app.Flag("web.route-prefix", "Serve every route under this path.").PlaceHolder("/PATH").StringVar(&c.RoutePrefix)
 	logflag.AddFlags(app, &c.Log)
 
 	app.Command(Serve, "Serve a cluster's metrics and findings.").Default()
 	app.Command(Demo, "Serve a built-in recording of a real ResourceManager, on loopback.")
+	diagnose := app.Command(Diagnose, "Watch a cluster or a recording, and print what is wrong. Exits 0 for healthy, 1 for a warning, 2 for critical, else 3.")
+	diagnose.Flag("duration", "How long to watch. By default 75s, or the whole recording.").Default("0s").DurationVar(&c.Duration)
+	diagnose.Flag("app", "Answer for one application.").PlaceHolder("ID").StringVar(&c.Application)
+	diagnose.Flag("json", "Print JSON.").BoolVar(&c.JSON)
 	record := app.Command(Record, "Save a cluster's replies to a file, for --replay.")
 	record.Arg("file", "The file to write.").Required().StringVar(&c.RecordFile)
 	record.Flag("duration", "How long to record. By default, until interrupted.").Default("0s").DurationVar(&c.Duration)
@@ -89,6 +98,7 @@ func Parse(args []string, help io.Writer) (Config, error) {
 		c.Addresses = append(c.Addresses, splitURLs(list)...)
 	}
 	readSelection()
+	c.Application = strings.TrimSpace(c.Application)
 	c.MaxReplyBytes = int64(*maxReply)
 	if c.Command == Demo && !listenSet {
 		*c.Web.WebListenAddresses = []string{"127.0.0.1:9459"}
@@ -153,6 +163,8 @@ func (c Config) check() error {
 		return errors.New("--replay stands in for a cluster: it cannot go with --yarn.url or with record")
 	case c.Command != Demo && c.Replay == "" && !live:
 		return errors.New("no ResourceManager is given: pass --yarn.url=http://HOST:8088, or try 'yarn_exporter demo'")
+	case c.Application != "" && !yarn.IsApplicationID(c.Application):
+		return errors.New("--app takes an id like application_1700000000000_0042")
 	case c.PollInterval < minPollInterval:
 		return fmt.Errorf("--poll.interval must be at least %v", minPollInterval)
 	case c.JMXCachePeriod <= 0:

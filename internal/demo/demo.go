@@ -8,8 +8,8 @@ import (
 	"time"
 )
 
-// Skip is how far into the recording the rate is known and the reservation is found stuck.
-const Skip = 110 * time.Second
+// Skip is how far into the recording the rate is known and every fault but the stall is found.
+const Skip = 135 * time.Second
 
 //go:embed demo.rec
 var recording string

@@ -18,9 +18,9 @@ const (
 // budget holds the last day's spending, oldest first.
 type budget struct{ requests, surcharges []time.Time }
 
-// allows tells whether n more requests stay within a share of both limits.
-func (b *budget) allows(now time.Time, n int, share float64) bool {
-	return float64(within(b.requests, now, time.Minute)+n) <= share*activitiesPerMinute && float64(b.today(now)+n) <= share*activitiesPerDay
+// allows tells whether n more requests stay within a share of each limit.
+func (b *budget) allows(now time.Time, n int, ofMinute, ofDay float64) bool {
+	return float64(within(b.requests, now, time.Minute)+n) <= ofMinute*activitiesPerMinute && float64(b.today(now)+n) <= ofDay*activitiesPerDay
 }
 
 // spentForToday tells whether a whole probe has to wait for hours rather than seconds.

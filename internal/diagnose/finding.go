@@ -10,6 +10,11 @@ import (
 const (
 	ReservationStuck        = "reservation_stuck"
 	NoActiveResourceManager = "no_active_resourcemanager"
+	SchedulerStalled        = "scheduler_stalled"
+	AMBlacklisted           = "am_blacklisted"
+	NodeUnhealthy           = "node_unhealthy"
+	NodeLost                = "node_lost"
+	Waiting                 = "waiting"
 )
 
 // Severities: a page, a ticket, and context.
@@ -28,6 +33,7 @@ const (
 // Detectors that are not named after a kind of finding.
 const (
 	ReservationConfirmation = "reservation_confirmation"
+	NodeHealth              = "node_health"
 	AssignmentRate          = "assignment_rate"
 )
 
@@ -41,6 +47,9 @@ type Finding struct {
 	User        string    `json:"user,omitempty"`
 	Queue       string    `json:"queue,omitempty"`
 	Node        string    `json:"node,omitempty"`
+	Nodes       []string  `json:"nodes,omitempty"`
+	Cause       string    `json:"cause,omitempty"`
+	Reason      string    `json:"reason,omitempty"`
 	Summary     string    `json:"summary"`
 	Evidence    []string  `json:"evidence"`
 	Remedy      string    `json:"remedy"`
@@ -53,8 +62,13 @@ type Class struct{ Kind, Severity, Alert string }
 func Classes() []Class {
 	return []Class{
 		{NoActiveResourceManager, Critical, "YarnNoActiveResourceManager"},
+		{SchedulerStalled, Critical, "YarnSchedulerStalled"},
 		{ReservationStuck, Critical, "YarnReservationStuck"},
 		{ReservationStuck, Warning, "YarnReservationSuspected"},
+		{AMBlacklisted, Warning, "YarnAMBlacklisted"},
+		{NodeUnhealthy, Warning, "YarnNodeUnhealthy"},
+		{NodeLost, Warning, "YarnNodeLost"},
+		{Waiting, Info, "YarnApplicationsWaiting"},
 	}
 }
 
@@ -68,13 +82,33 @@ func (f Finding) class() int {
 // BlindSpot says why a detector's silence means nothing. Its JSON form is public.
 type BlindSpot struct {
 	Detector string `json:"detector"`
+	// Disables says what goes unseen.
+	Disables string `json:"disables"`
 	Reason   string `json:"reason"`
 	Remedy   string `json:"remedy"`
 }
 
 // Detectors lists the values of BlindSpot.Detector.
 func Detectors() []string {
-	return []string{NoActiveResourceManager, ReservationStuck, ReservationConfirmation, AssignmentRate}
+	return []string{NoActiveResourceManager, SchedulerStalled, ReservationStuck, ReservationConfirmation, AMBlacklisted, NodeHealth, Waiting, AssignmentRate}
+}
+
+// GrantJMX is the remedy where /jmx cannot be read.
+const GrantJMX = "See the errors of the sources 'assignments' and 'scheduler_beans'. If /jmx is refused, add the exporter's user to yarn.admin.acl, " +
+	"or switch off hadoop.security.instrumentation.requires.admin."
+
+// Blind describes a detector's blind spot.
+func Blind(detector, reason, remedy string) BlindSpot {
+	return BlindSpot{Detector: detector, Reason: reason, Remedy: remedy, Disables: map[string]string{
+		NoActiveResourceManager: "telling whether a ResourceManager is active",
+		SchedulerStalled:        "finding a stalled scheduler",
+		ReservationStuck:        "finding stuck reservations",
+		ReservationConfirmation: "confirming stuck reservations, which stay suspicions",
+		AMBlacklisted:           "finding AMs that blacklists have trapped",
+		NodeHealth:              "finding unhealthy and lost nodes",
+		Waiting:                 "saying why applications wait",
+		AssignmentRate:          "the count and rate of assigned containers",
+	}[detector]}
 }
 
 // Report is all that the detectors have to say at one moment.
@@ -82,17 +116,28 @@ type Report struct {
 	// Findings has the gravest first.
 	Findings   []Finding
 	BlindSpots []BlindSpot
+	// Unsettled is set while the scheduler has been watched too briefly to call it well.
+	Unsettled bool
+}
+
+// Blind tells whether a detector is.
+func (r *Report) Blind(detector string) bool {
+	return slices.ContainsFunc(r.BlindSpots, func(b BlindSpot) bool { return b.Detector == detector })
 }
 
 func (r *Report) blind(detector, reason, remedy string) {
-	r.BlindSpots = append(r.BlindSpots, BlindSpot{detector, reason, remedy})
+	r.BlindSpots = append(r.BlindSpots, Blind(detector, reason, remedy))
 }
 
-func (r *Report) sort() {
-	slices.SortFunc(r.Findings, func(a, b Finding) int {
-		return cmp.Or(a.class()-b.class(), a.Since.Compare(b.Since), cmp.Compare(a.Application, b.Application), cmp.Compare(a.Node, b.Node))
-	})
+func compareFindings(a, b Finding) int {
+	if a.Kind != b.Kind || a.Severity != b.Severity {
+		return a.class() - b.class()
+	}
+	return cmp.Or(a.Since.Compare(b.Since), cmp.Compare(a.Application, b.Application), cmp.Compare(a.Node, b.Node))
 }
+
+// Key is the same for a finding and its later versions.
+func (f Finding) Key() [4]string { return [4]string{f.Kind, f.Severity, f.Application, f.Node} }
 
 // moment is a time as findings give it.
 func moment(t time.Time) time.Time { return t.UTC().Truncate(time.Second) }

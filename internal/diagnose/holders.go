@@ -46,7 +46,9 @@ type holder struct {
 	// clear is the last poll before this episode, or zero if we did not see it begin.
 	clear, lastHeld time.Time
 
-	blacklist    []string
+	blacklist []string
+	// added is what the last reading found new on it, within this episode.
+	added        []string
 	read         time.Time
 	readFailures int
 	// requests was fetched when requestsFor bytes were reserved.
@@ -91,7 +93,7 @@ func (d *Doctor) observeHolders(now time.Time) {
 		holders[app.ID] = h
 	}
 	d.holders, d.listed = holders, now
-	d.toRead, d.detailsLeft = d.takeTurns(), detailsPerPoll
+	d.toRead, d.detailsLeft = d.holdersToRead(), detailsPerPoll
 }
 
 func (h *holder) observe(now, previousPoll time.Time, app yarn.Application, holds map[string]hold) {
@@ -123,9 +125,9 @@ func (h *holder) observe(now, previousPoll time.Time, app yarn.Application, hold
 // the Capacity scheduler, which alone reports partitions, keeps one on a blacklisted node.
 func (h *holder) canStick() bool { return h.polls >= 2 && len(h.app.Partitions) > 0 }
 
-// takeTurns picks the holders whose blacklist this poll reads. Up to half the turns go to those with a finding or
+// holdersToRead picks the holders whose blacklist this poll reads. Up to half the turns go to those with a finding or
 // a likely suspect, so that a cure is seen at once. The rest go round, longest unread first.
-func (d *Doctor) takeTurns() []*holder {
+func (d *Doctor) holdersToRead() []*holder {
 	var waiting []*holder
 	for _, h := range d.holders {
 		if h.canStick() && !h.app.Masked {
@@ -133,35 +135,31 @@ func (d *Doctor) takeTurns() []*holder {
 		}
 	}
 	slices.SortFunc(waiting, func(a, b *holder) int { return cmp.Or(a.read.Compare(b.read), cmp.Compare(a.app.ID, b.app.ID)) })
-	var urgent, others []*holder
-	for _, h := range waiting {
-		if len(urgent) < blacklistsPerPoll/2 && h.urgent() {
-			urgent = append(urgent, h)
-		} else {
-			others = append(others, h)
-		}
-	}
-	return append(urgent, others...)[:min(len(waiting), blacklistsPerPoll)]
+	return takeTurns(waiting, blacklistsPerPoll, (*holder).urgent)
 }
 
-// WantBlacklist names the next application whose blacklist should be read. TookBlacklist must follow.
-func (d *Doctor) WantBlacklist(time.Time) (application string, wanted bool) {
+func (d *Doctor) nextHolderToRead() string {
 	if len(d.toRead) == 0 || !d.seesReservations() {
-		return "", false
+		return ""
 	}
 	h := d.toRead[0]
 	d.toRead = d.toRead[1:]
-	return h.app.ID, true
+	return h.app.ID
 }
 
-// TookBlacklist takes the answer, or nil after a failure.
-func (d *Doctor) TookBlacklist(now time.Time, application string, blacklist *yarn.Blacklist) {
+func (d *Doctor) holderTookBlacklist(now time.Time, application string, blacklist *yarn.Blacklist) {
 	h := d.holders[application]
 	if h == nil || !h.canStick() {
 		return
 	}
-	h.read = now
+	readBefore := h.read.After(h.clear) && h.readFailures == 0
+	h.read, h.added = now, nil
 	if blacklist != nil {
+		for _, place := range blacklist.Places {
+			if _, old := slices.BinarySearch(h.blacklist, place); readBefore && !old {
+				h.added = append(h.added, place)
+			}
+		}
 		h.blacklist, h.readFailures = blacklist.Places, 0
 	} else if h.readFailures++; h.readFailures >= maxReadFailures {
 		h.blacklist = nil
@@ -169,10 +167,9 @@ func (d *Doctor) TookBlacklist(now time.Time, application string, blacklist *yar
 	d.review(now, h)
 }
 
-// WantApplication names the next application whose requests should be read. TookApplication must follow.
-func (d *Doctor) WantApplication(time.Time) (application string, wanted bool) {
+func (d *Doctor) nextHolderToDetail() string {
 	if d.detailsLeft == 0 || !d.seesReservations() {
-		return "", false
+		return ""
 	}
 	var next *holder
 	for _, h := range d.holders {
@@ -181,18 +178,17 @@ func (d *Doctor) WantApplication(time.Time) (application string, wanted bool) {
 		}
 	}
 	if next == nil {
-		return "", false
+		return ""
 	}
 	d.detailsLeft--
-	return next.app.ID, true
+	return next.app.ID
 }
 
 func (h *holder) lacksRequests() bool {
 	return len(h.blacklist) > 0 && h.requestsFor != h.app.Reserved.Memory
 }
 
-// TookApplication takes the answer, or nil after a failure.
-func (d *Doctor) TookApplication(now time.Time, application string, app *yarn.Application) {
+func (d *Doctor) holderTookRequests(now time.Time, application string, app *yarn.Application) {
 	h := d.holders[application]
 	if h == nil {
 		return

@@ -1,6 +1,7 @@
 package diagnose
 
 import (
+	"slices"
 	"time"
 
 	"yarn_exporter/internal/yarn"
@@ -10,6 +11,11 @@ import (
 type nodeWatch struct {
 	polled time.Time
 	byID   map[string]*watchedNode
+	// ordered has them as Hadoop listed them.
+	ordered []*watchedNode
+	// lastGain is the last poll at which any gained a container; heardFrom counts the polls at which any was heard.
+	lastGain  time.Time
+	heardFrom int
 	// byPlace is built when a blacklist first needs it.
 	byPlace map[string][]*watchedNode
 }
@@ -20,25 +26,30 @@ type watchedNode struct {
 	changed time.Time
 	// gained is the last poll that showed more containers. A reserved node gains none.
 	gained time.Time
+	// heard is the last poll that showed a newer health update, which only a heartbeat brings.
+	heard time.Time
 }
 
 func (w *nodeWatch) observe(now time.Time, nodes *yarn.Nodes) {
-	next := nodeWatch{polled: now, byID: make(map[string]*watchedNode, len(nodes.Managers))}
+	next := nodeWatch{polled: now, lastGain: w.lastGain, heardFrom: w.heardFrom, byID: make(map[string]*watchedNode, len(nodes.Managers))}
 	for i := range nodes.Managers {
 		node := &watchedNode{Node: &nodes.Managers[i], changed: now}
 		if node.State != "running" {
 			continue
 		}
 		if before := w.byID[node.ID]; before != nil {
-			node.gained = before.gained
+			node.gained, node.heard = before.gained, before.heard
 			if node.Containers > before.Containers {
-				node.gained = now
+				node.gained, next.lastGain = now, now
+			}
+			if node.LastHealthUpdate > before.LastHealthUpdate {
+				node.heard, next.heardFrom = now, w.heardFrom+1
 			}
 			if node.Containers == before.Containers && node.Allocated.Memory == before.Allocated.Memory {
 				node.changed = before.changed
 			}
 		}
-		next.byID[node.ID] = node
+		next.byID[node.ID], next.ordered = node, append(next.ordered, node)
 	}
 	*w = next
 }
@@ -63,6 +74,11 @@ func (w *nodeWatch) at(places []string) map[string]*watchedNode {
 		}
 	}
 	return found
+}
+
+func (n *watchedNode) isAt(place string) bool {
+	places := n.Places()
+	return slices.Contains(places[:], place)
 }
 
 // hasRoom tells whether a container would fit now.

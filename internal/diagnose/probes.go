@@ -29,7 +29,7 @@ type probe struct {
 
 // WantActivity names the next node whose activities should be asked for. TookActivity must follow.
 func (d *Doctor) WantActivity(now time.Time) (node string, wanted bool) {
-	if !d.settings.Activities || !d.budget.allows(now, 1, 1) {
+	if !d.settings.Activities || !d.budget.allows(now, 1, 1, 1) {
 		return "", false
 	}
 	for id, p := range d.probes {
@@ -60,7 +60,7 @@ func (d *Doctor) nextSuspect(now time.Time) string {
 		accountedFor := h.accountedFor()
 		for id, s := range h.suspects {
 			open := s.verdict == stuck || s.possible && !accountedFor
-			if open && d.probes[id] == nil && !now.Before(s.due()) && (best == nil || d.likelier(s, best)) {
+			if open && d.probes[id] == nil && !now.Before(s.due()) && (best == nil || d.likelier(s, best)) && d.affords(now, s) {
 				best = s
 			}
 		}
@@ -68,29 +68,41 @@ func (d *Doctor) nextSuspect(now time.Time) string {
 	if best == nil {
 		return ""
 	}
-	// Long shots and rechecks may use half the budget only. Each open probe is owed a read.
-	share := 0.5
-	if best.pressing() {
-		share = 1
-	}
-	if !d.budget.allows(now, 2+len(d.probes), share) {
-		return ""
-	}
 	return best.node.ID
+}
+
+// affords keeps part of each budget for the suspects that deserve it most. Each open probe is owed a read.
+func (d *Doctor) affords(now time.Time, s *suspect) bool {
+	ofMinute, ofDay := 0.5, 0.5
+	if s.pressing() {
+		ofMinute, ofDay = 0.7, 1
+	}
+	if d.pointedAt(s) {
+		ofMinute = 1
+	}
+	return d.budget.allows(now, 2+len(d.probes), ofMinute, ofDay)
 }
 
 func (s *suspect) pressing() bool { return (s.likely || s.verdict == stuck) && s.repeats < 2 }
 
+func (d *Doctor) hinted(s *suspect) bool {
+	return d.cluster.Scheduler != nil && d.cluster.Scheduler.LastReservedNode == s.node.ID
+}
+
+// pointedAt tells whether something singles a new suspect out.
+func (d *Doctor) pointedAt(s *suspect) bool {
+	return s.judged.IsZero() && (d.hinted(s) || s.fresh && !s.excused)
+}
+
 func (d *Doctor) likelier(a, b *suspect) bool {
-	hinted := func(s *suspect) bool {
-		return d.cluster.Scheduler != nil && d.cluster.Scheduler.LastReservedNode == s.node.ID
-	}
 	inPartition := func(s *suspect) bool { _, held := s.holder.holds[s.node.Partition]; return held }
 	return cmp.Or(
+		trueFirst(d.pointedAt(a), d.pointedAt(b)),
+		trueFirst(a.judged.IsZero() && d.hinted(a), b.judged.IsZero() && d.hinted(b)),
 		trueFirst(a.pressing(), b.pressing()),
 		trueFirst(a.judged.IsZero(), b.judged.IsZero()),
-		trueFirst(hinted(a), hinted(b)),
 		trueFirst(inPartition(a), inPartition(b)),
+		trueFirst(!a.excused, !b.excused),
 		b.node.changed.Compare(a.node.changed), // A reserved node drains.
 		cmp.Compare(a.node.ID, b.node.ID),
 	) < 0
@@ -115,9 +127,10 @@ func (s *suspect) due() time.Time {
 		return s.judged.Add(min(first<<min(s.repeats, 10), longest))
 	}
 	current := s.currentPicture()
+	size, _ := s.holder.container()
 	switch {
-	case s.verdict == stuck && current.reserved < s.picture.reserved:
-		return backOff(10*time.Second, 30*time.Second)
+	case s.verdict == stuck && (current.reserved < s.picture.reserved || current.used >= s.picture.used+size.Memory):
+		return backOff(10*time.Second, 30*time.Second) // It may have given this reservation up.
 	case s.verdict == unjudged:
 		return backOff(time.Minute, 6*time.Hour)
 	case current != s.picture:
@@ -145,6 +158,7 @@ func (d *Doctor) TookActivity(now time.Time, node string, activity *yarn.Activit
 		return
 	}
 	delete(d.probes, node)
+	d.explained = nil
 	for _, h := range d.holders {
 		if s := h.suspects[node]; s != nil {
 			// Where other nodes answer, this one has merely stopped heartbeating.

@@ -10,13 +10,10 @@ import (
 const grantView = "Let the exporter's user view every application: add it to yarn.admin.acl, or to the root queue's acl_administer_queue."
 
 func (d *Doctor) reportReservations(now time.Time, report *Report) {
-	var masked, unread int
+	unread, overdue := 0, 0
 	unusable := false
 	cannotConfirm := !d.settings.Activities || d.budget.spentForToday(now) && len(d.probes) == 0
 	for _, h := range d.holders {
-		if h.canStick() && h.app.Masked {
-			masked++
-		}
 		if h.readFailures >= 2 {
 			unread++
 		}
@@ -26,6 +23,9 @@ func (d *Doctor) reportReservations(now time.Time, report *Report) {
 		accountedFor := h.accountedFor()
 		for _, s := range h.suspects {
 			unusable = unusable || s.unusable
+			if s.judged.IsZero() && (s.likely || s.fresh && s.possible) && !accountedFor && now.Sub(s.since) > 45*time.Second {
+				overdue++
+			}
 			if s.verdict == stuck || s.verdict == unjudged && s.idle && !accountedFor && (cannotConfirm || s.unusable) {
 				report.Findings = append(report.Findings, s.finding())
 			}
@@ -35,10 +35,8 @@ func (d *Doctor) reportReservations(now time.Time, report *Report) {
 	switch {
 	case !d.seesReservations():
 		report.blind(ReservationStuck, "there is no current list of applications or of nodes", "See the errors of the sources 'applications' and 'nodes'.")
-	case d.filtered():
-		report.blind(ReservationStuck, "Hadoop leaves most running applications out of the list", grantView)
-	case masked > 0:
-		report.blind(ReservationStuck, fmt.Sprintf("Hadoop hides the blacklists of %d holders", masked), grantView)
+	case d.hiddenApplications() != "":
+		report.blind(ReservationStuck, d.hiddenApplications(), grantView)
 	case unread > 0:
 		report.blind(ReservationStuck, fmt.Sprintf("the blacklists of %d holders cannot be read", unread), "See the error of the source 'blacklists'.")
 	case d.hidesReservations():
@@ -49,6 +47,8 @@ func (d *Doctor) reportReservations(now time.Time, report *Report) {
 		report.blind(ReservationConfirmation, "activities are switched off", "Leave out --no-yarn.activities.")
 	case cannotConfirm:
 		report.blind(ReservationConfirmation, fmt.Sprintf("the budget of %d requests for activities a day is spent", activitiesPerDay), "It comes back as those requests become a day old.")
+	case overdue > 0:
+		report.blind(ReservationConfirmation, fmt.Sprintf("%d suspected nodes wait for their turn in the budget for activities", overdue), "Wait: up to ten are judged in a minute.")
 	case unusable:
 		report.blind(ReservationConfirmation, "the scheduler gives no activities for a suspected node",
 			"See the error of the source 'activities'. With multi-node placement Hadoop keeps none by node.")
@@ -57,8 +57,10 @@ func (d *Doctor) reportReservations(now time.Time, report *Report) {
 
 func (s *suspect) finding() Finding {
 	h, node := s.holder, s.node
-	places := node.Places()
-	entry := places[max(0, slices.IndexFunc(places[:], func(place string) bool { return slices.Contains(h.blacklist, place) }))]
+	entry := node.Host
+	if i := slices.IndexFunc(h.blacklist, node.isAt); i >= 0 {
+		entry = h.blacklist[i]
+	}
 	f := Finding{
 		Kind: ReservationStuck, Since: moment(s.since),
 		Application: h.app.ID, User: h.app.User, Queue: cmp.Or(h.queue, h.app.Queue), Node: node.Host,

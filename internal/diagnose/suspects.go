@@ -1,6 +1,7 @@
 package diagnose
 
 import (
+	"slices"
 	"time"
 
 	"yarn_exporter/internal/yarn"
@@ -15,8 +16,10 @@ type suspect struct {
 	// likely is set while the container would fit on it too: a healthy reservation there would have been met.
 	likely bool
 	// idle is set once it has been likely and unchanged for a whole poll.
-	idle  bool
-	since time.Time
+	idle bool
+	// excused is set while it has an alibi; fresh if it joined the blacklist while the reservation stood, as a stuck one must.
+	excused, fresh bool
+	since          time.Time
 
 	verdict verdict
 	// judged and picture are from the last probe, whatever came of it.
@@ -82,7 +85,7 @@ func (d *Doctor) review(now time.Time, h *holder) {
 		s := h.suspects[id]
 		_, inPartition := h.holds[node.Partition]
 		if s == nil || s.verdict == stuck && node.gained.After(s.judged) {
-			s = &suspect{holder: h}
+			s = &suspect{holder: h, fresh: s == nil && slices.ContainsFunc(h.added, node.isAt)}
 			h.suspects[id] = s
 		}
 		possible := !node.gained.Equal(d.nodes.polled) && (!sizeKnown || node.Capacity.Memory >= size.Memory)
@@ -90,7 +93,8 @@ func (d *Doctor) review(now time.Time, h *holder) {
 			s.since = now
 		}
 		s.node, s.possible = node, possible
-		s.likely = possible && inPartition && node.hasRoom(size) && !d.alibi(h, node, blacklisted)
+		s.excused = node.hasRoom(size) && d.alibi(h, node, blacklisted)
+		s.likely = possible && inPartition && node.hasRoom(size) && !s.excused
 		s.idle = s.likely && (s.idle || node.changed.Before(d.nodes.polled))
 	}
 }

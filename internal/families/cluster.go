@@ -64,7 +64,7 @@ func nodeTotals() table {
 					counts[host.State]++
 				}
 				for _, state := range yarn.NodeStates() {
-					emit(counts[state], state)
+					emit(when(counts[""] == 0, counts[state]), state)
 				}
 			}},
 	}}

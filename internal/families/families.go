@@ -19,28 +19,56 @@ type view struct {
 	*snapshot.Snapshot
 	queues     func() []yarn.Queue
 	partitions func() []yarn.Partition
+	// admitted has, by collector, whether each entity met so far is within the limit.
+	admitted map[string]map[string]bool
+	dropped  Dropped
 }
 
-func newView(s *snapshot.Snapshot) *view {
+func newView(s *snapshot.Snapshot, dropped Dropped) *view {
 	queues := sync.OnceValue(s.Bulk.Queues)
-	return &view{s, queues, sync.OnceValue(func() []yarn.Partition { return s.Bulk.Partitions(queues()) })}
+	return &view{s, queues, sync.OnceValue(func() []yarn.Partition { return s.Bulk.Partitions(queues()) }), map[string]map[string]bool{}, dropped}
 }
 
 // shows tells whether queues and users are wanted in a partition.
 func (v *view) shows(partition string) bool {
-	return partition == yarn.DefaultPartition || v.Selection.Any(snapshot.Partitions)
+	return partition == yarn.DefaultPartition || v.Selection.Any(snapshot.Partitions) && v.admits(snapshot.Partitions, []string{"partition"}, []string{partition})
+}
+
+// admits applies a collector's limit, so that an entity has all of its series or none.
+func (v *view) admits(collector string, labels, values []string) bool {
+	limit := v.Selection.Limit(collector)
+	if limit == 0 || len(labels) == 0 {
+		return true
+	}
+	var entity string
+	for i, label := range labels {
+		if collector == snapshot.Partitions || label != "partition" && label != "leaf" && label != "reason" {
+			entity += values[i] + "\xff"
+		}
+	}
+	if v.admitted[collector] == nil {
+		v.admitted[collector] = map[string]bool{}
+	}
+	admitted, met := v.admitted[collector][entity]
+	if !met {
+		admitted = len(v.admitted[collector]) < limit
+		if v.admitted[collector][entity] = admitted; !admitted {
+			v.dropped[collector]++
+		}
+	}
+	return admitted
 }
 
 func bulkTables() []table {
 	return []table{
-		applicationTotals(), nodeTotals(), resourceTotals(), reportedTotals(), partitions(), queues(), queueShares(), reservationAges(),
-		users(), userUsages(), nodes(), applications(), largestApplications(), scheduler(),
+		applicationTotals(), nodeTotals(), resourceTotals(), reportedTotals(), partitions(), queues(), queueShares(), reservationAges(), queueWaits(),
+		users(), userUsages(), nodes(), blacklistedNodes(), applications(), largestApplications(), scheduler(),
 	}
 }
 
-func liveTables(dropped Dropped) []table {
+func liveTables() []table {
 	// The limits come last, to count those before them.
-	return []table{status(), resourceManagers(), sources(), assignments(), stuckReservations(), daemons(), rpcPorts(), limits(dropped)}
+	return []table{status(), resourceManagers(), sources(), assignments(), stalls(), stuckReservations(), blacklistedAMs(), daemons(), rpcPorts(), limits()}
 }
 
 // Bulk gathers the families that grow with the cluster, and change only with Snapshot.Bulk.
@@ -53,15 +81,15 @@ func Bulk(s *snapshot.Snapshot) ([]*dto.MetricFamily, Dropped, error) {
 
 // Live gathers the other families. It adds to what Bulk dropped.
 func Live(s *snapshot.Snapshot, dropped Dropped) ([]*dto.MetricFamily, error) {
-	return gather(s, liveTables(dropped), dropped)
+	return gather(s, liveTables(), dropped)
 }
 
 func gather(s *snapshot.Snapshot, tables []table, dropped Dropped) ([]*dto.MetricFamily, error) {
 	registry := prometheus.NewRegistry()
 	registry.MustRegister(unchecked(func(out chan<- prometheus.Metric) {
-		v := newView(s)
+		v := newView(s, dropped)
 		for _, t := range tables {
-			t.collect(v, out, dropped)
+			t.collect(v, out)
 		}
 	}))
 	return registry.Gather()

@@ -163,3 +163,59 @@ func FuzzPage(f *testing.F) {
 		}
 	})
 }
+
+const labelledTree = `{"type":"capacityScheduler","queues":{"queue":[
+	{"queueName":"a","numApplications":3,"numActiveApplications":1,"numPendingApplications":0,"usedAMResource":{"memory":1024},
+		"AMResourceLimit":{"memory":2048,"vCores":1},
+		"capacities":{"queueCapacitiesByPartition":[{"partitionName":"","effectiveMaxResource":{"memory":4096,"vCores":4}}]},
+		"resources":{"resourceUsagesByPartition":[{"partitionName":"","pending":{"memory":0}},{"partitionName":"gpu","pending":{"memory":3072}}]},
+		"users":{"user":{"username":"eve","userResourceLimit":{"memory":8192,"vCores":1},
+			"resources":{"resourceUsagesByPartition":[{"partitionName":""},{"partitionName":"gpu"}]}}}},
+	{"queueName":"b","numActiveApplications":0}]}}`
+
+const labelledBeans = `{"beans":[{` + beanName + `PartitionQueueMetrics,partition=gpu,q0=root,q1=a","PendingContainers":3},
+	{` + beanName + `QueueMetrics,q0=root","ActiveUsers":0},{` + beanName + `QueueMetrics,q0=root,q1=a","ActiveUsers":1},
+	{` + beanName + `QueueMetrics,q0=root,q1=deleted","AppsSubmitted":1}]}`
+
+func TestWhatTheCapacitySchedulerLeavesUnsaid(t *testing.T) {
+	yarntest.WantSamples(t, samplesOf(t, snapshotOf(labelledTree, labelledBeans)), want{
+		`yarn_queue_inactive_applications{leaf="true",queue="root.a"}`:                                   2,
+		`yarn_queue_active_users{leaf="true",queue="root.a"}`:                                            1,
+		`yarn_queue_active_users{leaf="false",queue="root"}`:                                             absent,
+		`yarn_partition_pending_containers{partition="gpu"}`:                                             3,
+		leaf("max_memory_bytes", "root.a"):                                                               4 * gib,
+		leaf("max_vcores", "root.a"):                                                                     absent,
+		leaf("am_used_memory_bytes", "root.a"):                                                           gib,
+		share("am_used_memory_bytes", "root.a", "true", "gpu"):                                           absent,
+		`yarn_queue_user_limit_memory_bytes{leaf="true",partition="gpu",queue="root.a",user="eve"}`:      8 * gib,
+		`yarn_queue_user_limit_memory_bytes{leaf="true",partition="_default",queue="root.a",user="eve"}`: absent,
+	})
+}
+
+func TestADeletedQueueStaysAwayWhileTheSchedulerFails(t *testing.T) {
+	s := snapshotOf(labelledTree, labelledBeans)
+	s.Bulk.LastScheduler, s.Bulk.Scheduler = s.Bulk.Scheduler, nil
+	yarntest.WantSamples(t, samplesOf(t, s), want{
+		`yarn_queue_applications_submitted_total{leaf="true",queue="root.deleted"}`: absent, `yarn_queue_inactive_applications{leaf="true",queue="root.a"}`: absent,
+	})
+}
+
+func TestALimitCountsEntitiesAndNotTheirPartitions(t *testing.T) {
+	s := snapshotOf(labelledTree)
+	s.Selection.Limits = map[string]int{snapshot.Queues: 2}
+	yarntest.WantSamples(t, samplesOf(t, s), want{`yarn_exporter_dropped_entities{collector="queues"}`: 1, share("pending_memory_bytes", "root.a", "true", "gpu"): 3 * gib})
+	s.Selection.Limits = map[string]int{snapshot.Partitions: 1}
+	yarntest.WantSamples(t, samplesOf(t, s), want{`yarn_exporter_dropped_entities{collector="partitions"}`: 1, share("pending_memory_bytes", "root.a", "true", "gpu"): absent})
+}
+
+func TestTheFairSchedulerHasOnePartition(t *testing.T) {
+	yarntest.WantSamples(t, samplesOf(t, snapshotOf(threeNodes, `{"type":"fairScheduler"}`)), want{
+		`yarn_partition_allocated_containers{partition="_default"}`: 7, `yarn_partition_nodes{partition="gpu"}`: absent,
+	})
+}
+
+func TestNodesWithoutAStateGiveNoTotals(t *testing.T) {
+	yarntest.WantSamples(t, samplesOf(t, snapshotOf(`{"node":{"id":"a:1","numContainers":2}}`)), want{
+		`yarn_node_containers{node="a"}`: 2, `yarn_cluster_nodes{state="running"}`: absent, `yarn_cluster_capacity_memory_bytes`: absent,
+	})
+}

@@ -41,11 +41,11 @@ type subject[T any] struct {
 
 // table is a subject of any type.
 type table interface {
-	collect(*view, chan<- prometheus.Metric, Dropped)
+	collect(*view, chan<- prometheus.Metric)
 	describe() Section
 }
 
-func (s subject[T]) collect(v *view, out chan<- prometheus.Metric, dropped Dropped) {
+func (s subject[T]) collect(v *view, out chan<- prometheus.Metric) {
 	if s.collector != "" && !v.Selection.Any(s.collector) {
 		return
 	}
@@ -69,15 +69,13 @@ func (s subject[T]) collect(v *view, out chan<- prometheus.Metric, dropped Dropp
 			out <- metric
 		}
 	}
-	limit, seen := v.Selection.Limit(s.collector), map[string]bool{}
+	seen := map[string]bool{}
 	for thing, values := range s.each(v) {
 		key := strings.Join(values, "\xff")
-		if seen[key] {
+		if seen[key] || !v.admits(s.collector, s.labels, values) {
 			continue
 		}
-		if seen[key], labels = true, values; limit > 0 && len(seen) > limit {
-			continue
-		}
+		seen[key], labels = true, values
 		for i, f := range families {
 			if f.values != nil {
 				f.values(thing, emitters[i])
@@ -85,9 +83,6 @@ func (s subject[T]) collect(v *view, out chan<- prometheus.Metric, dropped Dropp
 				emitters[i](f.value(thing))
 			}
 		}
-	}
-	if limit > 0 {
-		dropped[s.collector] = max(dropped[s.collector], len(seen)-limit)
 	}
 }
 

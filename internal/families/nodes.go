@@ -36,8 +36,13 @@ func nodes() table {
 				{name: "yarn_node_last_health_update_timestamp_seconds", help: "When the node last ran its health check, by its own clock.", from: "/nodes: lastHealthUpdate",
 					value: func(n T) float64 { return n.LastHealthUpdate }},
 			},
-			amount(family[T]{name: "yarn_node_capacity", help: "%s that the node offers to YARN.", from: "/nodes: totalResource, or used plus available"},
-				func(n T) yarn.Resources { return n.Capacity }),
+			amount(family[T]{name: "yarn_node_capacity", help: "%s that the node offers to YARN. Absent while it is neither running nor decommissioning.", from: "/nodes: totalResource, or used plus available"},
+				func(n T) yarn.Resources {
+					if !n.Schedulable() {
+						return yarn.UnknownResources()
+					}
+					return n.Capacity
+				}),
 			amount(family[T]{name: "yarn_node_allocated", help: "%s allocated to containers on the node.", from: "/nodes: usedResource or usedMemoryMB"},
 				func(n T) yarn.Resources { return n.Allocated }),
 			[]family[T]{

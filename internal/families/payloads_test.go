@@ -76,7 +76,7 @@ func TestPublishedPayloads(t *testing.T) {
 		},
 		"hadoop-3.4.1/scheduler-capacity-per-user.json": {
 			`yarn_queue_user_active_applications{leaf="true",queue="root.b",user="user2"}`: 1, leaf("guaranteed_memory_bytes", "root.c"): 12 * gib,
-			`yarn_queue_user_limit_memory_bytes{leaf="true",queue="root.b",user="user2"}`: absent,
+			`yarn_queue_user_limit_memory_bytes{leaf="true",partition="_default",queue="root.b",user="user2"}`: absent,
 		},
 		"hadoop-3.4.1/scheduler-capacity-weight-autocreated.json": {
 			leaf("guaranteed_ratio", "root.test2.parent.autoParent2.auto6"): 0.015625, parent("weight", "root.test2"): 12,
@@ -97,7 +97,7 @@ func TestPublishedPayloads(t *testing.T) {
 		},
 		"kylin/scheduler-capacity.json": {
 			leaf("used_memory_bytes", "root.dev-1.dev_test"): 19968 * mib, parent("used_memory_bytes", "root"): 19968 * mib, leaf("guaranteed_ratio", "root.root-default"): 0,
-			`yarn_queue_user_limit_memory_bytes{leaf="true",queue="root.dev-1.dev_test",user="dev_test"}`: 44544 * mib,
+			`yarn_queue_user_limit_memory_bytes{leaf="true",partition="_default",queue="root.dev-1.dev_test",user="dev_test"}`: 44544 * mib,
 		},
 		"pai/nodes-empty.json": {`yarn_cluster_nodes{state="running"}`: 0, `yarn_partition_nodes{partition="_default"}`: 0},
 		"pai/nodes-gpu.json": {

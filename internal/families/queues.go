@@ -26,7 +26,7 @@ func queues() table {
 				values: func(q T, emit emit) { emit(when(q.State != "", 1), q.State) }},
 			{name: "yarn_queue_active_applications", help: "Applications that a leaf lets run.", from: "/scheduler: numActiveApplications or numActiveApps",
 				value: func(q T) float64 { return q.ActiveApplications }},
-			{name: "yarn_queue_inactive_applications", help: "Applications that a leaf holds back, usually for a limit.", from: "/scheduler: numPendingApplications or numPendingApps",
+			{name: "yarn_queue_inactive_applications", help: "Applications that a leaf holds back, usually for a limit.", from: "/scheduler: numApplications less the active, or numPendingApps",
 				value: func(q T) float64 { return q.InactiveApplications }},
 			{name: "yarn_queue_max_applications", help: "The limit on active and inactive applications together. More are rejected.", from: "/scheduler: maxApplications",
 				value: func(q T) float64 { return q.MaxApplications }},
@@ -52,7 +52,8 @@ func queues() table {
 						}
 					}
 				}},
-			bean.one("yarn_queue_active_users", "Users with unmet requests.", "ActiveUsers", 1),
+			{name: "yarn_queue_active_users", help: "Users with unmet requests: of each leaf under the Capacity scheduler, else of root.", from: "QueueMetrics: ActiveUsers",
+				value: func(q T) float64 { return q.ActiveUsers }},
 			bean.one("yarn_queue_applications_submitted_total", "Applications submitted.", "AppsSubmitted", 1),
 			bean.by("yarn_queue_applications_finished_total", "Applications that have ended.", "result",
 				"completed", "AppsCompleted", "failed", "AppsFailed", "killed", "AppsKilled"),
@@ -95,7 +96,7 @@ func queueShares() table {
 		families: slices.Concat(
 			amount(F{name: "yarn_queue_guaranteed", help: "%s that the queue is guaranteed.", from: "/scheduler: effectiveMinResource, minResources, or absoluteCapacity of the partition"},
 				func(s T) yarn.Resources { return s.Guaranteed }),
-			amount(F{name: "yarn_queue_max", help: "%s that the queue may use and reserve at most.", from: "/scheduler: effectiveMaxResource, maxResources, or absoluteMaxCapacity of the partition"},
+			amount(F{name: "yarn_queue_max", help: "%s that the queue may use and reserve at most, where the scheduler counts that resource.", from: "/scheduler: effectiveMaxResource, maxResources, or absoluteMaxCapacity of the partition"},
 				func(s T) yarn.Resources { return s.Max }),
 			amount(F{name: "yarn_queue_used", help: "%s of the queue's containers, without reservations.", from: "/scheduler: used less reserved, or usedResources"},
 				func(s T) yarn.Resources { return s.Used }),

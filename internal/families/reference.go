@@ -21,7 +21,7 @@ type Description struct {
 // Reference describes every family.
 func Reference() []Section {
 	var sections []Section
-	for _, t := range slices.Concat(liveTables(nil), bulkTables()) {
+	for _, t := range slices.Concat(liveTables(), bulkTables()) {
 		section := t.describe()
 		if i := slices.IndexFunc(sections, func(s Section) bool { return s.Collector == section.Collector }); i >= 0 {
 			sections[i].Families = append(sections[i].Families, section.Families...)

@@ -1,18 +1,11 @@
 package families
 
 import (
-	"slices"
 	"strconv"
 
 	"yarn_exporter/internal/diagnose"
 	"yarn_exporter/internal/snapshot"
 )
-
-func findingsOf(kind string) func(*view) []diagnose.Finding {
-	return func(s *view) []diagnose.Finding {
-		return slices.DeleteFunc(slices.Clone(s.Findings), func(f diagnose.Finding) bool { return f.Kind != kind })
-	}
-}
 
 func stuckReservations() table {
 	type T = diagnose.Finding

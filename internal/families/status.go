@@ -2,7 +2,6 @@ package families
 
 import (
 	"iter"
-	"slices"
 	"time"
 
 	"yarn_exporter/internal/diagnose"
@@ -28,7 +27,7 @@ func status() table {
 		{name: "yarn_exporter_detector_blind", help: "Whether a detector lacks what it needs, so that its silence means nothing.", labels: []string{"detector"},
 			values: func(s T, emit emit) {
 				for _, detector := range diagnose.Detectors() {
-					emit(truth(slices.ContainsFunc(s.BlindSpots, func(b diagnose.BlindSpot) bool { return b.Detector == detector })), detector)
+					emit(truth(s.Blind(detector)), detector)
 				}
 			}},
 	}}
@@ -110,13 +109,13 @@ func sources() table {
 	}
 }
 
-func limits(dropped Dropped) table {
+func limits() table {
 	type T = *view
 	return subject[T]{each: one(func(s T) T { return s }), families: []family[T]{
 		{name: "yarn_exporter_dropped_entities", help: "Nodes, queues or other things that the collector's limit keeps off this page.", labels: []string{"collector"},
-			values: func(_ T, emit emit) {
-				for name, count := range dropped {
-					emit(float64(count), name)
+			values: func(v T, emit emit) {
+				for _, c := range snapshot.Collectors() {
+					emit(when(c.Limit > 0 && v.Selection.Any(c.Name), float64(v.dropped[c.Name])), c.Name)
 				}
 			}},
 	}}

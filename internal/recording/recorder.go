@@ -26,7 +26,6 @@ type Recorder struct {
 	mutex   sync.Mutex
 	out     *gzip.Writer
 	written map[string][sha256.Size]byte
-	replies int
 	err     error
 }
 
@@ -100,9 +99,6 @@ func (r *Recorder) save(ctx context.Context, e entry, err error) {
 	if r.err == nil {
 		r.err = r.write(e, e.body)
 	}
-	if e.Status == http.StatusOK {
-		r.replies++
-	}
 }
 
 func (r *Recorder) write(line any, body []byte) error {
@@ -119,11 +115,11 @@ func (r *Recorder) write(line any, body []byte) error {
 	return r.out.Flush()
 }
 
-// Status returns how many successful replies are saved, and the first error in writing.
-func (r *Recorder) Status() (replies int, err error) {
+// Err returns the first error in writing.
+func (r *Recorder) Err() error {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
-	return r.replies, r.err
+	return r.err
 }
 
 // Close ends the recording. It does not close the writer.

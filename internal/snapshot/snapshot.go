@@ -22,6 +22,8 @@ type Snapshot struct {
 	Assigned float64
 	// Rates has the windows that are known.
 	Rates []Rate
+	// History has the one-minute rate of the last quarter of an hour, where it was known.
+	History []PastRate
 	diagnose.Report
 	Bulk *Bulk
 }
@@ -30,6 +32,8 @@ type Snapshot struct {
 type Bulk struct {
 	yarn.Cluster
 	ReservationAges []diagnose.ReservationAge
+	// Waits is nil while the detectors are off.
+	Waits *diagnose.Waits
 }
 
 // Source is the health of one kind of request.
@@ -42,6 +46,9 @@ type Source struct {
 	Interval    time.Duration
 	LastSuccess time.Time
 	Requests    int
+	// LastErr outlasts a recovery.
+	LastErr     *yarn.Error
+	LastFailure time.Time
 }
 
 // Rate is the containers assigned per second over a window.
@@ -51,11 +58,23 @@ type Rate struct {
 	PerSecond float64
 }
 
+// HistoryLength and HistoryStep are how far back Snapshot.History goes, and in what steps.
+const (
+	HistoryLength = 15 * time.Minute
+	HistoryStep   = 5 * time.Second
+)
+
+// PastRate is the one-minute rate at a moment.
+type PastRate struct {
+	At        time.Time
+	PerSecond float64
+}
+
 // Empty is what is known before the first request: nothing, so every detector is blind.
 func Empty() *Snapshot {
 	s := &Snapshot{Assigned: yarn.Unknown(), Bulk: &Bulk{}}
 	for _, detector := range diagnose.Detectors() {
-		s.BlindSpots = append(s.BlindSpots, diagnose.BlindSpot{Detector: detector, Reason: "the first poll is under way", Remedy: "Wait a few seconds."})
+		s.BlindSpots = append(s.BlindSpots, diagnose.Blind(detector, "the first poll is under way", "Wait a few seconds."))
 	}
 	return s
 }

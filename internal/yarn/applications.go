@@ -1,6 +1,8 @@
 package yarn
 
 import (
+	"cmp"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -17,6 +19,11 @@ type Application struct {
 	State string
 	// Started is in seconds since the epoch, and Age in seconds, both by Hadoop's clock.
 	Started, Age float64
+	// NeverRan is set while it has had no container at all.
+	NeverRan bool
+	// Launch is how far an accepted application's AM has come, and Diagnostics is Hadoop's own words for it.
+	Launch      Launch
+	Diagnostics string
 	// Masked is set when the caller may not view the application. Only Partitions is true then.
 	Masked                       bool
 	Containers                   float64
@@ -24,7 +31,7 @@ type Application struct {
 	PreemptedContainers          float64
 	// Partitions is given by the Capacity scheduler alone.
 	Partitions []Usage
-	// Requests is filled by ApplicationEndpoint alone.
+	// Requests is filled by ApplicationEndpoint alone, in the order in which the scheduler tries them.
 	Requests []Request
 }
 
@@ -33,6 +40,52 @@ type Request struct {
 	Size       Resources
 	Containers float64
 	Partition  string
+	// Places has the hosts and racks that it prefers or, if Strict, the only ones that it accepts.
+	Places []string
+	Strict bool
+	// Constraint is a placement constraint, as Hadoop prints it.
+	Constraint string
+}
+
+// Launch is what an accepted application's diagnostics say of its AM.
+type Launch int
+
+// The steps of a launch, and what can hold it up.
+const (
+	LaunchUnknown Launch = iota
+	Activated
+	OverQueueAMLimit
+	OverUserAMLimit
+	OverQueueApplications
+	OverUserApplications
+	AwaitingRegistration
+	Recovered
+)
+
+func launchOf(diagnostics string) Launch {
+	for _, sign := range []struct {
+		words  string
+		launch Launch
+	}{
+		{"Attempt recovered after RM restart", Recovered},
+		{"waiting for AM container to", AwaitingRegistration},
+		{"since it's unmanaged", AwaitingRegistration},
+		{"Queue's AM resource limit exceeded", OverQueueAMLimit},
+		{"exceeds maximum AM resource allowed", OverQueueAMLimit},
+		{"User's AM resource limit exceeded", OverUserAMLimit},
+		{"Application is Activated", Activated},
+	} {
+		if strings.Contains(diagnostics, sign.words) {
+			return sign.launch
+		}
+	}
+	if !strings.Contains(diagnostics, "maximum limit of runnable applications") {
+		return LaunchUnknown
+	}
+	if strings.Contains(diagnostics, `The user "`) {
+		return OverUserApplications
+	}
+	return OverQueueApplications
 }
 
 // Applications is the list of unfinished applications.
@@ -51,19 +104,52 @@ func ApplicationEndpoint(id string) Endpoint[*Application] {
 		if app.ID != id {
 			return nil, unexpected("app")
 		}
-		for request := range o.objects("resourceRequests") {
-			// Requests for hosts and racks only say where the containers of a request for "*" should go.
-			if name := request.text("resourceName"); (name == "*" || name == "") && request.number("numContainers") > 0 {
-				app.Requests = append(app.Requests, Request{
-					Size:       request.resources("capability"),
-					Containers: request.number("numContainers"),
-					Partition:  partitionName(request.text("nodeLabelExpression")),
-				})
-			}
-		}
+		app.Requests = decodeRequests(o)
 		return &app, nil
 	}}
 }
+
+// decodeRequests joins each request for "*" with those for hosts and racks, which say where its containers should go.
+func decodeRequests(app object) []Request {
+	type key struct{ priority, id float64 }
+	type group struct {
+		Request
+		hosts, racks []string
+	}
+	groups := map[key]*group{}
+	for o := range app.objects("resourceRequests") {
+		if !(o.number("numContainers") > 0) {
+			continue
+		}
+		k := key{Either(o.number("priority"), Either(o.object("priority").number("priority"), 0)), Either(o.number("allocationRequestId"), 0)}
+		if groups[k] == nil {
+			groups[k] = &group{}
+		}
+		g, relaxed := groups[k], strings.Trim(o.raw("relaxLocality"), `"`) != "false"
+		switch name := o.text("resourceName"); {
+		case name == "*" || name == "":
+			g.Request = Request{
+				Size: o.resources("capability"), Containers: o.number("numContainers"), Partition: partitionName(o.text("nodeLabelExpression")),
+				Strict: name == "*" && !relaxed, Constraint: o.text("placementConstraint"),
+			}
+		case !strings.HasPrefix(name, "/"):
+			g.hosts = append(g.hosts, name)
+		case relaxed: // A rack that is not relaxed is only the way to its hosts.
+			g.racks = append(g.racks, name)
+		}
+	}
+	var requests []Request
+	for _, k := range slices.SortedFunc(maps.Keys(groups), func(a, b key) int { return cmp.Or(cmp.Compare(a.priority, b.priority), cmp.Compare(a.id, b.id)) }) {
+		if g := groups[k]; g.Containers > 0 && g.Size.Memory > 0 {
+			g.Places = slices.Concat(g.hosts, g.racks)
+			requests = append(requests, g.Request)
+		}
+	}
+	return requests
+}
+
+// IsApplicationID tells whether a text has the form of an application's id.
+func IsApplicationID(text string) bool { return applicationID.MatchString(text) }
 
 // applicationID also keeps anything else out of the URLs that ids go into.
 var applicationID = regexp.MustCompile(`^application_\d+_\d+$`)
@@ -98,6 +184,10 @@ func decodeApplication(o object) Application {
 		Masked:              o.number("startedTime") == 0,
 		Partitions:          o.usages("resourceInfo"),
 	}
+	if app.State == "accepted" {
+		app.Diagnostics, app.Launch = strings.TrimSpace(o.text("diagnostics")), launchOf(fullText(o.raw("diagnostics")))
+	}
+	app.NeverRan = o.number("memorySeconds") == 0
 	if app.Masked {
 		o = nil // Its zeros are not measurements.
 	}
@@ -118,7 +208,7 @@ func decodeApplication(o object) Application {
 
 // Blacklist is the places that the scheduler will not use for an application.
 type Blacklist struct {
-	// Places holds host names, racks and, with yarn.scheduler.include-port-in-node-name, host:port pairs.
+	// Places holds host names, racks and, with yarn.scheduler.include-port-in-node-name, host:port pairs. It is sorted.
 	Places []string
 }
 

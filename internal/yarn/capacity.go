@@ -17,7 +17,11 @@ func (s *Scheduler) decodeCapacity(o object) {
 			limits = append(limits, &s.Queues[i].Shares[j].AMLimit)
 		}
 		for j := range s.Queues[i].Users {
-			limits = append(limits, &s.Queues[i].Users[j].Limit)
+			user := &s.Queues[i].Users[j]
+			limits = append(limits, &user.Limit)
+			for k := range user.Usages {
+				limits = append(limits, &user.Usages[k].AMLimit)
+			}
 		}
 	}
 	s.MemoryOnly = slices.ContainsFunc(limits, func(r *Resources) bool { return r.Memory > 0 }) &&
@@ -34,6 +38,8 @@ func decodeCapacityQueue(o object, q *Queue) {
 	q.Leaf = o.has("numActiveApplications") || o.kind() == "capacitySchedulerLeafQueueInfo"
 	q.State, q.Mode, q.Policy, q.Creation = strings.ToLower(o.text("state")), o.text("mode"), o.text("orderingPolicyInfo"), o.text("creationMethod")
 	q.ActiveApplications, q.InactiveApplications = o.number("numActiveApplications"), o.number("numPendingApplications")
+	// Those that max-parallel-apps holds back are counted only among all.
+	q.InactiveApplications = Either(max(q.InactiveApplications, o.number("numApplications")-q.ActiveApplications), q.InactiveApplications)
 	q.MaxApplications, q.MaxApplicationsPerUser = o.limit("maxApplications"), o.limit("maxApplicationsPerUser")
 	q.MaxRunningApplications = Either(o.limit("maxParallelApps"), o.limit("maxActiveApplications"))
 	q.UserLimitFactor, q.MinUserRatio = o.number("userLimitFactor"), o.percent("userLimit")
@@ -54,7 +60,9 @@ func decodeCapacityQueue(o object, q *Queue) {
 	}
 	if usages := o.usages("resources"); len(usages) > 0 {
 		for i := range q.Shares { // A partition is listed from its first use.
-			q.Shares[i].Used, q.Shares[i].Reserved, q.Shares[i].Pending, q.Shares[i].AMUsed = Resources{}, Resources{}, Resources{}, Resources{}
+			if share := &q.Shares[i]; !slices.ContainsFunc(usages, func(u Usage) bool { return u.Partition == share.Partition }) {
+				share.Used, share.Reserved, share.Pending, share.AMUsed = Resources{}, Resources{}, Resources{}, Resources{}
+			}
 		}
 		for _, usage := range usages {
 			if usage.Reserved.Any() {
@@ -63,12 +71,23 @@ func decodeCapacityQueue(o object, q *Queue) {
 			if !q.Leaf {
 				usage.AMLimit = UnknownResources()
 			}
-			usage.AMUsed = usage.AMUsed.Or(Resources{})
-			q.share(usage.Partition).Usage = usage
+			share := q.share(usage.Partition)
+			usage.AMUsed, usage.AMLimit = usage.AMUsed.Or(share.AMUsed), usage.AMLimit.Or(share.AMLimit)
+			share.Usage = usage
 		}
 	}
 	for user := range o.object("users").objects("user") {
 		q.Users = append(q.Users, decodeCapacityUser(user))
+	}
+	// Hadoop shows a user's limit for whichever partition it looked at last, and it looks only where the queue has demand.
+	wanted := slices.DeleteFunc(slices.Clone(q.Shares), func(s Share) bool { return !s.Pending.Any() })
+	if len(wanted) == 0 {
+		wanted = slices.DeleteFunc(slices.Clone(q.Shares), func(s Share) bool { return s.Partition != DefaultPartition && !s.Used.Any() })
+	}
+	for i := range q.Users {
+		if len(wanted) == 1 {
+			q.Users[i].LimitPartition = wanted[0].Partition
+		}
 	}
 }
 
@@ -79,6 +98,11 @@ func decodeCapacityUser(o object) User {
 	}
 	if !user.Limit.Any() { // It is worked out when the user first asks for something.
 		user.Limit = UnknownResources()
+	}
+	for i, usage := range user.Usages {
+		if !usage.AMLimit.Any() { // So is this, for each partition.
+			user.Usages[i].AMLimit = UnknownResources()
+		}
 	}
 	if len(user.Usages) == 0 {
 		usage := newUsage(DefaultPartition)

@@ -17,10 +17,20 @@ const DefaultMaxReplyBytes = 512 << 20
 // maxRefusalBytes is how much of an error page is read.
 const maxRefusalBytes = 16 << 10
 
+// largeReplyBytes is far more than any but the bulk replies of the largest clusters.
+const largeReplyBytes = 32 << 20
+
 // Client sends GET requests. It follows no redirect.
 type Client struct {
-	Transport     http.RoundTripper
-	MaxReplyBytes int64
+	transport     http.RoundTripper
+	maxReplyBytes int64
+	// large lets one reply at a time grow past largeReplyBytes, so that memory does not hold the limit many times over.
+	large chan struct{}
+}
+
+// NewClient returns a Client that refuses replies past a size.
+func NewClient(transport http.RoundTripper, maxReplyBytes int64) Client {
+	return Client{transport, maxReplyBytes, make(chan struct{}, 1)}
 }
 
 // NewTransport returns the transport for a live cluster. It asks for gzip and inflates the reply.
@@ -45,6 +55,11 @@ func (e Endpoint[T]) Fetch(ctx context.Context, client Client, from Address) (T,
 	return e.Decode(body)
 }
 
+// ActiveOnly tells whether a standby of every release redirects the request.
+func (e Endpoint[T]) ActiveOnly() bool {
+	return strings.HasPrefix(e.Path, rest) && e.Path != InfoEndpoint().Path
+}
+
 // Decode reads the body of a reply.
 func (e Endpoint[T]) Decode(body string) (T, error) {
 	reply, err := parse(body)
@@ -66,7 +81,7 @@ func (c Client) get(ctx context.Context, from Address, path string) (string, err
 		password, _ := from.user.Password()
 		request.SetBasicAuth(from.user.Username(), password)
 	}
-	reply, err := c.Transport.RoundTrip(request)
+	reply, err := c.transport.RoundTrip(request)
 	if err != nil {
 		return "", err
 	}
@@ -76,16 +91,34 @@ func (c Client) get(ctx context.Context, from Address, path string) (string, err
 		page, _ := io.ReadAll(io.LimitReader(reply.Body, maxRefusalBytes)) // The status says enough without it.
 		return "", refusal(reply.StatusCode, string(page))
 	}
-	tooLarge := failure(BadReply, "the reply is larger than the limit of %d bytes: raise --yarn.max-reply-size", c.MaxReplyBytes)
-	if reply.ContentLength > c.MaxReplyBytes {
-		return "", tooLarge
+	if reply.ContentLength > c.maxReplyBytes {
+		return "", c.tooLarge()
 	}
-	body, err := io.ReadAll(io.LimitReader(reply.Body, c.MaxReplyBytes+1))
+	return c.read(ctx, reply.Body)
+}
+
+func (c Client) read(ctx context.Context, body io.Reader) (string, error) {
+	limited := io.LimitReader(body, c.maxReplyBytes+1)
+	head, err := io.ReadAll(io.LimitReader(limited, largeReplyBytes))
+	var tail []byte
+	if err == nil && len(head) == largeReplyBytes {
+		select {
+		case c.large <- struct{}{}:
+			defer func() { <-c.large }()
+			tail, err = io.ReadAll(limited)
+		case <-ctx.Done():
+			err = ctx.Err()
+		}
+	}
 	if err != nil {
 		return "", err
 	}
-	if int64(len(body)) > c.MaxReplyBytes {
-		return "", tooLarge
+	if int64(len(head)+len(tail)) > c.maxReplyBytes {
+		return "", c.tooLarge()
 	}
-	return strings.TrimPrefix(string(body), "\ufeff"), nil
+	return string(head) + string(tail), nil
+}
+
+func (c Client) tooLarge() error {
+	return failure(BadReply, "the reply is larger than the limit of %d bytes: raise --yarn.max-reply-size", c.maxReplyBytes)
 }

@@ -24,7 +24,7 @@ func fetchTotals(t *testing.T, url string, timeout time.Duration) (*Totals, erro
 	defer transport.CloseIdleConnections()
 	ctx, cancel := context.WithTimeout(t.Context(), timeout)
 	defer cancel()
-	return TotalsEndpoint().Fetch(ctx, Client{transport, 1 << 20}, address)
+	return TotalsEndpoint().Fetch(ctx, NewClient(transport, 1<<20), address)
 }
 
 func wantFailure(t *testing.T, totals *Totals, err error, cause Cause, words string) {
@@ -114,5 +114,21 @@ func TestAGoodReplyIsRead(t *testing.T) {
 			t.Errorf("%s: %+v, %v", name, totals, err)
 		}
 		server.Close()
+	}
+}
+
+func TestOneLargeReplyIsReadAtATime(t *testing.T) {
+	client, large := NewClient(nil, DefaultMaxReplyBytes), strings.Repeat("x", largeReplyBytes)+"end"
+	if body, err := client.read(t.Context(), strings.NewReader(large)); err != nil || body != large {
+		t.Fatalf("%d bytes, %v", len(body), err)
+	}
+	client.large <- struct{}{}
+	ended, cancel := context.WithCancel(t.Context())
+	cancel()
+	if _, err := client.read(ended, strings.NewReader(large)); err == nil {
+		t.Error("a second large reply did not wait")
+	}
+	if body, err := client.read(ended, strings.NewReader("small")); err != nil || body != "small" {
+		t.Errorf("a small reply waited: %v", err)
 	}
 }

@@ -15,9 +15,14 @@ type Cluster struct {
 	Applications               *Applications
 	QueueBeans, PartitionBeans *QueueBeans
 	SchedulerBeans, FairBeans  *Beans
+	// LastScheduler outlasts Scheduler, for the names of its queues alone.
+	LastScheduler *Scheduler
+	// These are the active one's Manager.RPC and Manager.JVM.
+	RPCBeans, JVMBeans *Beans
 }
 
-// tree lists the queues that exist. Without the scheduler's reply it goes by the beans.
+// tree lists the queues that exist. Beans outlive their queues, so they stand in only until the scheduler has
+// first answered.
 func (c Cluster) tree() []Queue {
 	if c.Scheduler != nil {
 		return c.Scheduler.Queues
@@ -25,18 +30,29 @@ func (c Cluster) tree() []Queue {
 	if c.QueueBeans == nil {
 		return nil
 	}
+	var queues []Queue
+	add := func(path string, leaf bool) {
+		queue := newQueue(path)
+		queue.Leaf, queue.Shares = leaf, []Share{newShare(DefaultPartition)}
+		queues = append(queues, queue)
+	}
+	if c.LastScheduler != nil {
+		for _, queue := range c.LastScheduler.Queues {
+			add(queue.Path, queue.Leaf)
+		}
+		return queues
+	}
 	paths, parents := map[string]bool{}, map[string]bool{}
 	for key := range c.QueueBeans.queues {
 		paths[key.path], parents[ParentQueue(key.path)] = true, true
 	}
-	var queues []Queue
 	for _, path := range slices.Sorted(maps.Keys(paths)) {
-		queue := newQueue(path)
-		queue.Leaf, queue.Shares = !parents[path], []Share{newShare(DefaultPartition)}
-		queues = append(queues, queue)
+		add(path, !parents[path])
 	}
 	return queues
 }
+
+func (c Cluster) schedulerIs(kind string) bool { return c.Scheduler != nil && c.Scheduler.Kind == kind }
 
 // Queues lists the queues that exist, with what the scheduler leaves out filled in from the beans and the nodes.
 func (c Cluster) Queues() []Queue {
@@ -47,8 +63,11 @@ func (c Cluster) Queues() []Queue {
 	for i := range queues {
 		q := &queues[i]
 		q.Bean, q.Shares = c.QueueBeans.bean(q.Path, DefaultPartition), slices.Clone(q.Shares)
-		if q.Leaf && len(q.Users) == 0 && c.QueueBeans != nil && (c.Scheduler == nil || c.Scheduler.Kind != CapacityScheduler) {
+		if q.Leaf && len(q.Users) == 0 && c.QueueBeans != nil && !c.schedulerIs(CapacityScheduler) {
 			q.Users = c.QueueBeans.users[q.Path]
+		}
+		if q.Leaf && c.schedulerIs(CapacityScheduler) || q.Path == "root" && c.Scheduler != nil && !c.schedulerIs(CapacityScheduler) {
+			q.ActiveUsers = q.Bean.Get("ActiveUsers")
 		}
 		for j := range q.Shares {
 			share := &q.Shares[j]
@@ -58,12 +77,36 @@ func (c Cluster) Queues() []Queue {
 			share.fillFromBean()
 			// Before 3.1 a queue's capacities are given as ratios only.
 			if supply, known := supplies[share.Partition]; known {
-				share.Guaranteed = share.Guaranteed.Or(supply.Capacity.times(share.GuaranteedRatio))
-				share.Max = share.Max.Or(supply.Capacity.times(share.MaxRatio))
+				share.Guaranteed = share.Guaranteed.Or(supply.Capacity.Times(share.GuaranteedRatio))
+				share.Max = share.Max.Or(supply.Capacity.Times(share.MaxRatio))
+			}
+			if c.Scheduler != nil && c.Scheduler.MemoryOnly { // The rest is no limit, and can be passed.
+				share.Max = Resources{Memory: share.Max.Memory, VCores: Unknown()}
 			}
 		}
 	}
+	sumContainers(queues)
 	return queues
+}
+
+// sumContainers counts a parent's containers from its children's where it has no bean for a partition, as it has
+// none until something is assigned there.
+func sumContainers(queues []Queue) {
+	sums := map[queueKey][3]float64{}
+	for _, q := range slices.Backward(queues) {
+		for i := range q.Shares {
+			share, parent := &q.Shares[i], queueKey{ParentQueue(q.Path), q.Shares[i].Partition}
+			below, isParent := sums[queueKey{q.Path, share.Partition}]
+			sum := sums[parent]
+			for j, count := range [...]*float64{&share.AllocatedContainers, &share.PendingContainers, &share.ReservedContainers} {
+				if isParent {
+					*count = Either(*count, below[j])
+				}
+				sum[j] += *count
+			}
+			sums[parent] = sum
+		}
+	}
 }
 
 func (s *Share) fillFromBean() {
@@ -84,7 +127,7 @@ func (s *Share) fillFromBean() {
 // QueuePaths returns a function that gives the full path for an application's queue, or "" if it cannot tell.
 // Up to 3.3, the Capacity scheduler's applications name their leaf alone.
 func (c Cluster) QueuePaths() func(name string) string {
-	if c.Scheduler != nil && c.Scheduler.Kind == FIFOScheduler {
+	if c.schedulerIs(FIFOScheduler) {
 		return func(string) string { return "root." + fifoQueue }
 	}
 	paths := map[string]string{}

@@ -19,9 +19,9 @@ type Node struct {
 	Containers          float64
 	Capacity, Allocated Resources
 	// Free takes no account of a reservation on the node.
-	Free             Resources
-	LastHealthUpdate float64
-	Version          string
+	Free                  Resources
+	LastHealthUpdate      float64
+	Version, HealthReport string
 	// HostUse and ContainerUse are what is really used. Their VCores are cores kept busy.
 	HostUse, ContainerUse                     Resources
 	RunningOpportunistic, QueuedOpportunistic float64
@@ -88,6 +88,7 @@ func decodeNode(o object) Node {
 		Capacity:         o.resources("totalResource"),
 		LastHealthUpdate: o.timestamp("lastHealthUpdate"),
 		Version:          o.text("version"),
+		HealthReport:     o.text("healthReport"),
 
 		RunningOpportunistic: o.number("numRunningOpportContainers"),
 		QueuedOpportunistic:  o.number("numQueuedContainers"),

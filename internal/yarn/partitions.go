@@ -26,9 +26,11 @@ func (s *Supply) add(node Node, memoryOnly bool) {
 	s.Free = s.Free.Plus(free)
 	// Free memory is of no use beside no free vcore, unless the scheduler ignores those, as overcommitting shows.
 	if free.Memory == 0 || node.Free.VCores == 0 && !memoryOnly {
-		free = free.times(0)
+		free = free.Times(0)
 	}
-	s.LargestFree = s.LargestFree.Max(free)
+	if s.LargestFree = s.LargestFree.Max(free); memoryOnly {
+		s.LargestFree = Resources{Memory: s.LargestFree.Memory, VCores: Unknown()}
+	}
 }
 
 // Partition is the nodes with one label, and the demand for them.
@@ -47,16 +49,28 @@ func unknownDemand() Demand {
 	return Demand{UnknownResources(), UnknownResources(), Unknown(), Unknown()}
 }
 
+// PartitionOf gives the partition in which a node is scheduled. Only the Capacity scheduler heeds labels.
+func (c Cluster) PartitionOf(node Node) string {
+	if c.Scheduler != nil && c.Scheduler.Kind != CapacityScheduler {
+		return DefaultPartition
+	}
+	return node.Partition
+}
+
 func (c Cluster) partitionsOfNodes() []Partition {
 	if c.Nodes == nil {
 		return nil
 	}
-	memoryOnly := c.Scheduler != nil && (c.Scheduler.MemoryOnly || c.Scheduler.Kind == FIFOScheduler)
+	memoryOnly := c.Scheduler != nil && c.Scheduler.MemoryOnly
 	partitions, index := []Partition{{Name: DefaultPartition, Demand: unknownDemand()}}, map[string]int{DefaultPartition: 0}
 	for _, node := range c.Nodes.Managers {
+		if node.State == "" { // Whether it counts cannot be told.
+			partitions[0].Supply = unknownSupply()
+		}
 		if !node.Schedulable() {
 			continue
 		}
+		node.Partition = c.PartitionOf(node)
 		if _, seen := index[node.Partition]; !seen {
 			index[node.Partition] = len(partitions)
 			partitions = append(partitions, Partition{Name: node.Partition, Demand: unknownDemand()})

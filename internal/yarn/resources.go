@@ -47,7 +47,8 @@ func (r Resources) Minus(other Resources) Resources {
 // Max takes the larger of each kind.
 func (r Resources) Max(other Resources) Resources { return r.combine(other, math.Max) }
 
-func (r Resources) times(factor float64) Resources {
+// Times scales an amount.
+func (r Resources) Times(factor float64) Resources {
 	return r.combine(Resources{}, func(a, _ float64) float64 { return a * factor })
 }
 

@@ -17,7 +17,7 @@ type Scheduler struct {
 	Kind string
 	// Queues has parents before their children.
 	Queues []Queue
-	// MemoryOnly is set when the Capacity scheduler's limits show that it ignores vcores, as it does by default.
+	// MemoryOnly is set when the scheduler ignores vcores, as FIFO does, and Capacity by default.
 	MemoryOnly bool
 	// LastRun is when the Capacity scheduler last looked at a node, in seconds since the epoch.
 	LastRun float64
@@ -38,6 +38,8 @@ type Queue struct {
 	MaxApplications, MaxApplicationsPerUser float64
 	MaxRunningApplications                  float64
 	UserLimitFactor, MinUserRatio           float64
+	// ActiveUsers is filled by Cluster.Queues, for the queues in which the scheduler counts them.
+	ActiveUsers float64
 	// Shares has one for each partition.
 	Shares []Share
 	Users  []User
@@ -62,8 +64,9 @@ type Share struct {
 type User struct {
 	Name                                     string
 	ActiveApplications, InactiveApplications float64
-	// Limit is for the partition in which the scheduler last considered the user.
-	Limit Resources
+	Limit                                    Resources
+	// LimitPartition is where Limit applies, or empty when that cannot be told.
+	LimitPartition string
 	// Usages has Used as it counts against the limit: under the Capacity scheduler, with reservations.
 	Usages []Usage
 }
@@ -72,7 +75,7 @@ func newQueue(path string) Queue {
 	u := Unknown()
 	return Queue{
 		Path: path, ActiveApplications: u, InactiveApplications: u, MaxApplications: u, MaxApplicationsPerUser: u,
-		MaxRunningApplications: u, UserLimitFactor: u, MinUserRatio: u,
+		MaxRunningApplications: u, UserLimitFactor: u, MinUserRatio: u, ActiveUsers: u,
 	}
 }
 
@@ -127,6 +130,7 @@ func decodeScheduler(reply object) (*Scheduler, error) {
 	case FairScheduler:
 		s.addQueues(o.object("rootQueue"), "root", decodeFairQueue, fairChildren)
 	case FIFOScheduler:
+		s.MemoryOnly = true
 		s.decodeFIFO(o)
 	case "":
 		return nil, unexpected("schedulerInfo")

@@ -1,6 +1,7 @@
 package yarntest
 
 import (
+	"cmp"
 	"encoding/json"
 	"net/http"
 	"slices"
@@ -23,10 +24,9 @@ func (m *Manager) answer(w http.ResponseWriter, r *http.Request) {
 		http.Redirect(w, r, "http://elsewhere.invalid/", http.StatusTemporaryRedirect)
 		return
 	case path == "/metrics":
-		reply = object{"clusterMetrics": object{"appsSubmitted": len(m.Apps), "appsRunning": len(m.Apps)}}
+		reply = object{"clusterMetrics": m.totals()}
 	case path == "/scheduler":
-		leaf := object{"type": "capacitySchedulerLeafQueueInfo", "queueName": "default"}
-		reply = object{"scheduler": object{"schedulerInfo": object{"type": "capacityScheduler", "queueName": "root", "queues": object{"queue": []object{leaf}}}}}
+		reply = object{"scheduler": object{"schedulerInfo": m.scheduler()}}
 	case path == "/nodes":
 		reply = object{"nodes": object{"node": m.nodes()}}
 	case path == "/apps":
@@ -55,11 +55,14 @@ func (m *Manager) answer(w http.ResponseWriter, r *http.Request) {
 func memory(mb int) object { return object{"memory": mb, "vCores": min(mb, 1)} }
 
 func (m *Manager) beans(query string) []object {
+	if strings.HasSuffix(query, "name=*Metrics*") {
+		return m.schedulerBeans()
+	}
 	if !strings.Contains(query, "name=QueueMetrics") {
 		return []object{}
 	}
-	if time.Since(m.cachedAt) > 10*time.Second || m.cachedAt.Before(m.StartedOn) {
-		m.cachedAt, m.cached = time.Now(), int(m.PerSecond*time.Since(m.StartedOn).Seconds())
+	if time.Since(m.cachedAt) > m.CachePeriod || m.cachedAt.Before(m.StartedOn) {
+		m.cachedAt, m.cached = time.Now(), int(m.PerSecond*m.worked().Seconds())
 	}
 	if m.Standby {
 		m.cached = 0
@@ -70,11 +73,68 @@ func (m *Manager) beans(query string) []object {
 	}}
 }
 
+// worked is for how long the scheduler has handled heartbeats.
+func (m *Manager) worked() time.Duration {
+	return cmp.Or(m.FrozenAt, time.Now()).Sub(m.StartedOn)
+}
+
+// beats counts a node's heartbeats in the time since the start.
+func (m *Manager) beats(node int, since time.Duration) int {
+	return int((since + m.Heartbeat*time.Duration(node)/7) / m.Heartbeat)
+}
+
+func (m *Manager) schedulerBeans() []object {
+	if time.Since(m.beansAt) > m.CachePeriod {
+		updates, failures := 0, 0
+		for i := range m.Nodes {
+			updates += m.beats(i, m.worked())
+		}
+		if !m.RejectingSince.IsZero() {
+			failures = int(2 * time.Since(m.RejectingSince).Seconds())
+		}
+		const prefix = "Hadoop:service=ResourceManager,name="
+		m.beansAt, m.cachedBeans = time.Now(), []object{
+			{"name": prefix + "JvmMetrics", "MemHeapUsedM": time.Now().Unix(), "MemNonHeapUsedM": 1, "GcCount": 1},
+			{"name": prefix + "CapacitySchedulerMetrics", "NodeUpdateNumOps": updates, "CommitFailureNumOps": failures, "CommitSuccessNumOps": 0},
+		}
+	}
+	return m.cachedBeans
+}
+
+func (m *Manager) scheduler() object {
+	var capacity, used, reserved int
+	for _, n := range m.Nodes {
+		if capacity, used = capacity+n.Memory, used+n.Used; n.ReservedBy != nil {
+			reserved += n.ReservedBy.Ask
+		}
+	}
+	capacities := object{"queueCapacitiesByPartition": object{"partitionName": "", "absoluteCapacity": 100, "absoluteMaxCapacity": 100}}
+	leaf := object{
+		"type": "capacitySchedulerLeafQueueInfo", "queueName": "default", "capacities": capacities, "userLimit": 100, "userLimitFactor": 1,
+		"resources": object{"resourceUsagesByPartition": object{"used": memory(used + reserved), "reserved": memory(reserved), "amLimit": memory(capacity)}},
+	}
+	return object{"type": "capacityScheduler", "queueName": "root", "capacities": capacities, "queues": object{"queue": []object{leaf}}}
+}
+
+func (m *Manager) totals() object {
+	reserved := 0
+	for _, n := range m.Nodes {
+		if n.ReservedBy != nil {
+			reserved++
+		}
+	}
+	return object{"appsSubmitted": len(m.Apps), "appsRunning": len(m.Apps), "activeNodes": len(m.Nodes), "unhealthyNodes": 0, "containersReserved": reserved}
+}
+
 func (m *Manager) nodes() []object {
 	nodes := []object{}
-	for _, n := range m.Nodes {
+	for i, n := range m.Nodes {
+		if !n.Silent {
+			n.beats = m.beats(i, time.Since(m.StartedOn))
+		}
 		nodes = append(nodes, object{
-			"id": n.Host + ":8041", "nodeHostName": n.Host, "rack": n.Rack, "state": "RUNNING", "nodeLabels": []string{n.Label}, "numContainers": n.Containers,
+			"lastHealthUpdate": 1 + n.beats,
+			"id":               n.Host + ":8041", "nodeHostName": n.Host, "rack": n.Rack, "state": "RUNNING", "nodeLabels": []string{n.Label}, "numContainers": n.Containers,
 			"usedMemoryMB": n.Used, "availMemoryMB": n.Memory - n.Used, "usedVirtualCores": n.Containers, "availableVirtualCores": 64 - n.Containers,
 		})
 	}
@@ -106,10 +166,10 @@ func (m *Manager) apps() []object {
 }
 
 func (m *Manager) app(a *App, reserved map[*App]map[string]int) object {
-	usages := []object{{"partitionName": "", "used": memory(a.Used), "reserved": memory(reserved[a][""])}}
+	usages := []object{{"partitionName": "", "used": memory(a.Used), "reserved": memory(reserved[a][""]), "pending": memory(a.Pending)}}
 	for label, mb := range reserved[a] {
 		if label != "" {
-			usages = append(usages, object{"partitionName": label, "used": memory(0), "reserved": memory(mb)})
+			usages = append(usages, object{"partitionName": label, "used": memory(0), "reserved": memory(mb), "pending": memory(0)})
 		}
 	}
 	app := object{

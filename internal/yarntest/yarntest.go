@@ -24,6 +24,7 @@ type Node struct {
 	// Silent is set when it has stopped heartbeating.
 	Silent bool
 
+	beats    int
 	armed    time.Time
 	recorded map[string]any
 }
@@ -31,7 +32,7 @@ type Node struct {
 // App is a running application. Memory is in MB.
 type App struct {
 	ID, User, Name, Queue string
-	Used, Ask             int
+	Used, Ask, Pending    int
 	Blacklist             []string
 	Masked, Hidden        bool
 }
@@ -42,20 +43,25 @@ type Manager struct {
 	StartedOn     time.Time
 	// PerSecond is how many containers it assigns, from StartedOn.
 	PerSecond float64
-	Nodes     []*Node
-	Apps      []*App
+	// Heartbeat is the interval of the nodes, and CachePeriod that of JMX.
+	Heartbeat, CachePeriod time.Duration
+	// FrozenAt is when its scheduler stopped handling heartbeats, and RejectingSince when it began to reject proposals.
+	FrozenAt, RejectingSince time.Time
+	Nodes                    []*Node
+	Apps                     []*App
 	// NoActivities is set when it never records a node, as with multi-node placement.
 	NoActivities bool
 	// Overrides answer in its place, for request URIs that contain the key.
 	Overrides map[string]http.HandlerFunc
 
-	cachedAt time.Time
-	cached   int
+	cachedAt, beansAt time.Time
+	cachedBeans       []map[string]any
+	cached            int
 }
 
 // NewManager returns an active ResourceManager with an empty cluster.
 func NewManager() *Manager {
-	return &Manager{StartedOn: time.Now(), Overrides: map[string]http.HandlerFunc{}}
+	return &Manager{StartedOn: time.Now(), Heartbeat: time.Second, CachePeriod: 10 * time.Second, Overrides: map[string]http.HandlerFunc{}}
 }
 
 // AddNode adds a node in the default rack and partition.

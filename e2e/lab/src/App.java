@@ -27,7 +27,7 @@ final class App {
   private int responseId;
   private boolean changed;
   final boolean crashes, mute;
-  volatile boolean registered, killed;
+  volatile boolean registered, killed, paused;
 
   /** One request for containers; its position in the list is its priority. */
   private static final class Ask {
@@ -124,7 +124,7 @@ final class App {
   }
 
   private synchronized Void heartbeat() throws Exception {
-    if (killed) return null;
+    if (killed || paused) return null;
     if (!registered) {
       scheduler.registerApplicationMaster(RegisterApplicationMasterRequest.newInstance("localhost", -1, ""));
       registered = true;

@@ -1,5 +1,6 @@
 import java.io.BufferedReader;
 import java.io.InputStreamReader;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.*;
 import java.util.concurrent.*;
@@ -49,6 +50,8 @@ public final class Lab {
       case "failover" -> managers.failover();
       case "restart" -> managers.restart();
       case "freeze" -> { return managers.freeze(c.word(1)); }
+      case "jam" -> Files.createFile(managers.work.resolve(JammableStore.FILE));
+      case "unjam" -> Files.delete(managers.work.resolve(JammableStore.FILE));
       case "thaw" -> managers.thaw();
       case "node" -> {
         for (int i = 0; i < c.option("count", 1); i++) {
@@ -69,6 +72,8 @@ public final class Lab {
       case "release" -> app(c).release();
       case "blacklist" -> app(c).blacklist(place(c), true);
       case "unblacklist" -> app(c).blacklist(place(c), false);
+      case "pause" -> app(c).paused = true;
+      case "resume" -> app(c).paused = false;
       case "move" -> app(c).move(c.word(2));
       case "kill" -> app(c).kill();
       case "granted" -> { return granted.toString(); }

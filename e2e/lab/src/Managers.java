@@ -112,7 +112,7 @@ final class Managers {
     if (ha) admin(active).transitionToActive(byUser());
   }
 
-  /** Suspends the active ResourceManager's threads whose names match; needs "start debug". */
+  /** Suspends the active ResourceManager's threads whose names or classes match, once they hold no lock; needs "start debug". */
   String freeze(String pattern) throws Exception {
     AttachingConnector socket = Bootstrap.virtualMachineManager().attachingConnectors().stream()
         .filter(c -> c.transport().name().equals("dt_socket")).findFirst().orElseThrow();
@@ -120,10 +120,19 @@ final class Managers {
     arguments.get("hostname").setValue("127.0.0.1");
     arguments.get("port").setValue("" + (port + 10 * active + 5));
     debugger = socket.attach(arguments);
-    List<ThreadReference> threads = debugger.allThreads().stream().filter(t -> t.name().matches(pattern)).toList();
+    List<ThreadReference> threads = debugger.allThreads().stream().filter(t -> t.name().matches(pattern) || t.referenceType().name().matches(pattern)).toList();
     if (threads.isEmpty()) throw new IllegalArgumentException("no thread matches among " + debugger.allThreads());
-    threads.forEach(ThreadReference::suspend);
+    for (ThreadReference thread : threads) {
+      for (thread.suspend(); !resting(thread); thread.suspend()) {
+        thread.resume();
+        Thread.sleep(3);
+      }
+    }
     return "threads=" + threads.size();
+  }
+
+  private static boolean resting(ThreadReference thread) throws IncompatibleThreadStateException {
+    return thread.frames().stream().anyMatch(frame -> List.of("sleep", "take").contains(frame.location().method().name()));
   }
 
   void thaw() { debugger.dispose(); }

@@ -1,0 +1,155 @@
+package collectors
+
+import (
+	"slices"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"pgregory.net/rapid"
+
+	"yarn_exporter/internal/diagnose"
+	"yarn_exporter/internal/snapshot"
+	"yarn_exporter/internal/yarntest"
+)
+
+func stalled(cause string) func(*snapshot.Snapshot) bool {
+	return func(s *snapshot.Snapshot) bool { return len(s.Findings) > 0 && s.Findings[0].Cause == cause }
+}
+
+func faultless(s *snapshot.Snapshot) bool {
+	return !slices.ContainsFunc(s.Findings, func(f diagnose.Finding) bool { return f.Severity != diagnose.Info })
+}
+
+func want(rm *yarntest.Manager, memory int) *yarntest.App {
+	app := rm.AddApp(memory)
+	app.Pending = memory
+	return app
+}
+
+func TestAnyStallIsFoundWithinAMinute(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		rapid.SyncTest(t, func(t *rapid.T) {
+			rm := yarntest.NewManager()
+			rm.CachePeriod = time.Duration(rapid.SampledFrom([]int{1, 10}).Draw(t, "cache")) * time.Second
+			for range rapid.IntRange(1, 5).Draw(t, "nodes") {
+				rm.AddNode(8192, 1024)
+			}
+			r := start(t, Options{}, rm)
+			r.silent(rapid.IntRange(0, 60).Draw(t, "seconds of health"))
+			cause := rapid.SampledFrom(diagnose.Causes()).Draw(t, "cause")
+			r.Edit(func() {
+				if cause == "commit_loop" || cause == "not_processing" {
+					rm.FrozenAt = time.Now()
+				}
+				if cause == "commit_loop" || cause == "rejecting" {
+					rm.RejectingSince = time.Now()
+				}
+				if cause != "not_processing" {
+					want(rm, 1024)
+				}
+			})
+			r.within(60, cause, stalled(cause))
+			r.watch(70, func(s *snapshot.Snapshot) {
+				if !stalled(cause)(s) {
+					t.Fatalf("it did not last: %+v", s.Findings)
+				}
+			})
+			r.Edit(func() { rm.FrozenAt, rm.RejectingSince, rm.Apps = time.Time{}, time.Time{}, nil })
+			r.within(30, "cured", noFindings)
+		})
+	})
+}
+
+func TestNoHealthyClusterLooksStalled(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		rapid.SyncTest(t, func(t *rapid.T) {
+			rm := yarntest.NewManager()
+			rm.CachePeriod = time.Duration(rapid.IntRange(1, 120).Draw(t, "cache")) * time.Second
+			rm.Heartbeat = time.Duration(rapid.IntRange(1, 90).Draw(t, "heartbeat")) * time.Second
+			for range rapid.IntRange(0, 3).Draw(t, "full nodes") {
+				rm.AddNode(8192, 8192)
+			}
+			// In each case, work seems to fit or to wait, and a working scheduler would leave it so.
+			switch rapid.SampledFrom([]string{"idle", "full", "reserved", "dead", "blacklisted", "streaming"}).Draw(t, "state") {
+			case "full":
+				want(rm, 1024)
+			case "reserved":
+				reserve(rm)
+				want(rm, 1024)
+			case "dead":
+				rm.AddNode(8192, 0).Silent = true
+				want(rm, 1024)
+			case "blacklisted":
+				want(rm, 1024).Blacklist = []string{rm.AddNode(8192, 0).Host}
+			case "streaming":
+				rm.AddNode(8192, 1024)
+				want(rm, 1024)
+				rm.PerSecond = 2
+			}
+			poll := time.Duration(rapid.SampledFrom([]int{2, 15, 15, 60}).Draw(t, "poll")) * time.Second
+			start(t, Options{PollInterval: poll}, rm).watch(300, func(s *snapshot.Snapshot) {
+				if !faultless(s) {
+					t.Fatalf("false finding: %+v", s.Findings[0])
+				}
+			})
+		})
+	})
+}
+
+func TestAMomentsWaitIsNoFindingAndCostsNoRequest(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		rm := yarntest.NewManager()
+		rm.AddNode(8192, 8192)
+		r := start(t, Options{}, rm)
+		for range 20 {
+			r.Edit(func() { want(rm, 1024) })
+			r.silent(14)
+			r.Edit(func() { rm.Apps[len(rm.Apps)-1].Pending = 0 })
+		}
+		if asked := r.Requests("/apps/"); len(asked) > 0 {
+			t.Errorf("asked %v", asked[0])
+		}
+	})
+}
+
+func TestThousandsOfWaitersAreAllCountedWithinBounds(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		rm := yarntest.NewManager()
+		rm.AddNode(8192, 8192)
+		for range 2000 {
+			want(rm, 1024)
+		}
+		r := start(t, Options{Application: "application_1_2000"}, rm)
+		s := r.watch(61, nil)
+		if most := mostWithin(r.Requests("/apps/"), 15*time.Second); most > 40 || len(r.Requests("/apps/application_1_2000")) == 0 {
+			t.Errorf("%d requests in a poll, or none about the application in focus", most)
+		}
+		if root := s.Bulk.Waits.Queues[0]; len(s.Findings) != 101 || root.Applications != 2000 || root.Reason != "partition_full" {
+			t.Errorf("%d findings; %+v", len(s.Findings), root)
+		}
+	})
+}
+
+func TestALostNodeIsNewsForAnHour(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		rm := yarntest.NewManager()
+		rm.Overrides["/nodes"] = yarntest.Reply(200, `{"node":[{"id":"new:1","state":"LOST"},{"id":"old:1","state":"LOST","lastHealthUpdate":1000}]}`)
+		r := start(t, Options{}, rm)
+		if s := r.watch(3500, nil); len(s.Findings) != 1 || s.Findings[0].Kind != diagnose.NodeLost || s.Findings[0].Node != "new" {
+			t.Errorf("%+v", s.Findings)
+		}
+		r.within(120, "dropped", noFindings)
+	})
+}
+
+func TestWithoutJMXTheStallDetectorSaysHowToGrantIt(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		rm := yarntest.NewManager()
+		rm.Overrides["/jmx"] = yarntest.Reply(403, "")
+		s := start(t, Options{}, rm).silent(60)
+		if verdict, _ := s.Verdict(); verdict != diagnose.Uncertain || len(s.Blindness()) != 1 || len(s.Blindness()[0].Disables) != 2 || s.BlindSpots[0].Remedy != diagnose.GrantJMX {
+			t.Errorf("%s: %+v", verdict, s.BlindSpots)
+		}
+	})
+}

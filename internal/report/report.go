@@ -1,0 +1,121 @@
+// Package report follows a cluster's snapshots for a while, and writes what came of it for a ticket or for a program.
+package report
+
+import (
+	"slices"
+	"time"
+
+	"yarn_exporter/internal/diagnose"
+	"yarn_exporter/internal/snapshot"
+	"yarn_exporter/internal/yarn"
+)
+
+// maxEnded bounds what a long watch remembers.
+const maxEnded = 100
+
+// Watch is the snapshots so far.
+type Watch struct {
+	began time.Time
+	last  *snapshot.Snapshot
+	ended []Ended
+}
+
+// Ended is a warning or a critical finding that went away during the watch.
+type Ended struct {
+	diagnose.Finding
+	Until time.Time `json:"until"`
+}
+
+// Observe takes the next snapshot, and returns for how long the cluster has been watched.
+func (w *Watch) Observe(s *snapshot.Snapshot) time.Duration {
+	if w.last == nil {
+		w.began, w.last = s.Taken, s
+	}
+	present := map[[4]string]bool{}
+	for _, f := range s.Findings {
+		present[f.Key()] = true
+	}
+	for _, f := range w.last.Findings {
+		if f.Severity != diagnose.Info && !present[f.Key()] && len(w.ended) < maxEnded {
+			w.ended = append(w.ended, Ended{f, s.Taken.UTC().Truncate(time.Second)})
+		}
+	}
+	w.last = s
+	return s.Taken.Sub(w.began)
+}
+
+// Report is the outcome of a watch. Its JSON form is public.
+type Report struct {
+	// Verdict is healthy, warning, critical or unknown.
+	Verdict         string               `json:"verdict"`
+	Summary         string               `json:"summary"`
+	Application     string               `json:"application,omitempty"`
+	Recording       string               `json:"recording,omitempty"`
+	ResourceManager string               `json:"resourcemanager,omitempty"`
+	Version         string               `json:"version,omitempty"`
+	From            time.Time            `json:"from"`
+	To              time.Time            `json:"to"`
+	Rates           map[string]float64   `json:"containers_assigned_per_second"`
+	Findings        []diagnose.Finding   `json:"findings"`
+	Ended           []Ended              `json:"ended"`
+	BlindSpots      []diagnose.BlindSpot `json:"blind_spots"`
+	// FailedSources has each one's error.
+	FailedSources map[string]string `json:"failed_sources"`
+}
+
+// Report concludes the watch, for the cluster or for one application.
+func (w *Watch) Report(application, recording string) Report {
+	s := w.last
+	if s == nil {
+		s = snapshot.Empty()
+	}
+	unrelated := func(f diagnose.Finding) bool {
+		wholeCluster := f.Application == "" && f.Node == ""
+		return application != "" && f.Application != application && !wholeCluster
+	}
+	r := Report{
+		Application: application, Recording: recording, From: w.began.UTC().Truncate(time.Second), To: s.Taken.UTC().Truncate(time.Second),
+		Findings:   slices.DeleteFunc(append([]diagnose.Finding{}, s.Findings...), unrelated),
+		Ended:      slices.DeleteFunc(append([]Ended{}, w.ended...), func(e Ended) bool { return unrelated(e.Finding) }),
+		BlindSpots: append([]diagnose.BlindSpot{}, s.BlindSpots...), Rates: map[string]float64{}, FailedSources: map[string]string{},
+	}
+	if s.Active != nil {
+		r.ResourceManager, r.Version = s.Active.Address.Name(), s.Active.Info.Version
+	}
+	for _, rate := range s.Rates {
+		r.Rates[rate.Window] = rate.PerSecond
+	}
+	for _, source := range s.Sources {
+		// Without an active one, only the ResourceManagers' own errors tell anything.
+		if source.Err != nil && source.Requests > 0 {
+			r.FailedSources[source.Name] = source.Err.Message
+		}
+	}
+	r.Verdict, r.Summary = (&diagnose.Report{Findings: r.Findings, BlindSpots: r.BlindSpots, Unsettled: s.Unsettled}).Verdict()
+	if application != "" && s.Bulk.Applications != nil {
+		r.answerFor(s.Bulk.Applications.List)
+	}
+	return r
+}
+
+func (r *Report) answerFor(listed []yarn.Application) {
+	i := slices.IndexFunc(listed, func(app yarn.Application) bool { return app.ID == r.Application })
+	waits := slices.IndexFunc(r.Findings, func(f diagnose.Finding) bool { return f.Kind == diagnose.Waiting })
+	switch {
+	case r.Verdict == diagnose.Critical || r.Verdict == diagnose.Warning:
+	case i < 0:
+		r.Verdict, r.Summary = diagnose.Uncertain, r.Application+" is not among the unfinished applications: it has ended, is hidden, or is not on this cluster"
+	case waits >= 0:
+		r.Summary = r.Findings[waits].Summary
+	case r.Verdict != diagnose.Healthy:
+	case listed[i].State == "running" && !listed[i].Pending.Any():
+		r.Summary = r.Application + " is running with " + listed[i].Allocated.String() + ", and is not seen to wait for more"
+	default:
+		r.Summary = r.Application + " is " + listed[i].State + ", and has waited for no more than a moment"
+	}
+}
+
+// ExitCode is 0 for healthy, 1 for a warning, 2 for critical, and 3 for unknown.
+func (r Report) ExitCode() int {
+	return slices.Index([]string{diagnose.Healthy, diagnose.Warning, diagnose.Critical, diagnose.Uncertain}, r.Verdict)
+}

@@ -1,0 +1,90 @@
+package report
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"yarn_exporter/internal/diagnose"
+)
+
+// Printable spells out control characters, so that text from the cluster cannot steer a terminal or forge a line.
+func Printable(text string) string {
+	var safe strings.Builder
+	for _, r := range text {
+		if strconv.IsGraphic(r) {
+			safe.WriteRune(r)
+		} else {
+			safe.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
+		}
+	}
+	return safe.String()
+}
+
+type text struct{ strings.Builder }
+
+func (t *text) line(format string, args ...any) {
+	t.WriteString(Printable(fmt.Sprintf(format, args...)) + "\n")
+}
+
+func (t *text) heading(title string) { t.WriteString("\n" + title + "\n") }
+
+// Text writes the report without colours or wrapping, so that it can be pasted anywhere.
+func (r Report) Text() string {
+	var t text
+	t.line("%s: %s", strings.ToUpper(r.Verdict), r.Summary)
+	t.line("")
+	if r.Recording != "" {
+		t.line("Recording:        %s", r.Recording)
+	}
+	if r.ResourceManager != "" {
+		t.line("ResourceManager:  %s, Hadoop %s", r.ResourceManager, r.Version)
+	}
+	t.line("Watched:          %v, until %s", r.To.Sub(r.From), r.To.Format(time.RFC3339))
+	if rate, known := r.Rates["1m"]; known {
+		t.line("Assigned:         %.1f containers a second over the last minute", rate)
+	}
+	for _, f := range r.Findings {
+		t.line("")
+		t.finding(f, "since "+f.Since.Format(time.RFC3339))
+	}
+	if len(r.Ended) > 0 {
+		t.heading("Ended during the watch")
+	}
+	for _, e := range r.Ended {
+		t.finding(e.Finding, e.Since.Format(time.RFC3339)+" to "+e.Until.Format(time.RFC3339))
+	}
+	if len(r.BlindSpots) > 0 {
+		t.heading("Blind spots")
+	}
+	for _, b := range (&diagnose.Report{BlindSpots: r.BlindSpots}).Blindness() {
+		t.line("- %s", b.Reason)
+		t.line("  This disables %s.", strings.Join(b.Disables, "; "))
+		t.line("  Remedy: %s", b.Remedy)
+	}
+	if len(r.FailedSources) > 0 {
+		t.heading("Failed sources")
+	}
+	for _, name := range slices.Sorted(maps.Keys(r.FailedSources)) {
+		t.line("- %s: %s", name, r.FailedSources[name])
+	}
+	return t.String()
+}
+
+func (t *text) finding(f diagnose.Finding, when string) {
+	facts := []string{f.Kind}
+	for _, fact := range [][2]string{{"cause", f.Cause}, {"reason", f.Reason}, {"user", f.User}, {"queue", f.Queue}} {
+		if fact[1] != "" {
+			facts = append(facts, fact[0]+" "+fact[1])
+		}
+	}
+	t.line("[%s] %s", f.Severity, f.Summary)
+	t.line("  %s, %s", strings.Join(facts, ", "), when)
+	for _, evidence := range f.Evidence {
+		t.line("  - %s", evidence)
+	}
+	t.line("  Remedy: %s", f.Remedy)
+}
