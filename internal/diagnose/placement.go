@@ -11,13 +11,13 @@ import (
 // up any request.
 func (l *layout) placement(w *waiter, request yarn.Request, exact bool) *explanation {
 	room, blacklisted := l.room(request.Partition, request.Size), l.nodes.at(w.blacklist)
-	if e := l.noNodes(w, request, room, blacklisted); e != nil {
-		return e
-	}
 	usable := without(room.free, blacklisted)
 	free := without(usable, l.stuck)
 	if s := l.stuckHolders[w.app.ID]; s != nil && len(free) == 0 {
 		return blockedBy(s, "its own reservation is stuck")
+	}
+	if e := l.noNodes(w, request, room, blacklisted); e != nil {
+		return e
 	}
 	if len(usable) > 0 && len(free) == 0 {
 		return blockedBy(l.stuck[usable[0].ID], "a stuck reservation blocks the only room for it")
