@@ -13,8 +13,8 @@ type election struct {
 	// followed is the one that the other sources ask. It stays so through a failure of its /info alone.
 	followed  *yarn.Manager
 	startedOn float64
-	// run changes with each new active ResourceManager, and when the old one steps down.
-	run int
+	// followers has the sources that ask it.
+	followers []*source
 	// elections has each one's source for /info.
 	elections []*source
 }
@@ -24,14 +24,13 @@ func (c *Cluster) addManagers(addresses []yarn.Address) {
 	for i, address := range addresses {
 		manager := &c.managers[i]
 		manager.Address = address
-		s := c.add("info@"+address.Name(), everyPoll, always(ask(c, yarn.InfoEndpoint(), func(now time.Time, info *yarn.Info, err *yarn.Error) {
+		s := c.add("info@"+address.Name(), everyPoll, fixed(address), always(ask(&c.poller, yarn.InfoEndpoint(), func(now time.Time, info *yarn.Info, err *yarn.Error) {
 			if err != nil && err.Cause == yarn.Timeout && manager == c.followed && c.servesAsActive(now) {
 				return
 			}
 			manager.Info, manager.Err = info, err
 			c.elect(now)
 		})), func() {})
-		s.manager = manager
 		c.elections = append(c.elections, s)
 		c.addDaemonSources(manager)
 	}
@@ -76,16 +75,28 @@ func (c *Cluster) elect(now time.Time) {
 // follow begins a new run: counters start again at a failover, and nothing that was read before still holds.
 func (c *Cluster) follow(now time.Time, manager *yarn.Manager) {
 	c.followed = manager
-	c.run++
 	c.replies = yarn.Cluster{}
 	c.meter.Reset()
 	c.doctor.Reset(c.startedOn)
-	for _, s := range c.sources {
-		if s.manager == nil {
-			s.forget()
-			s.due, s.expires, s.failures = now, time.Time{}, 0
-		}
+	for _, s := range c.followers {
+		s.forget()
+		s.run++
+		s.due, s.expires, s.failures = now, time.Time{}, 0
 	}
+}
+
+func (e *election) followedAddress() *yarn.Address {
+	if e.followed == nil {
+		return nil
+	}
+	return &e.followed.Address
+}
+
+// following ties a source to the active ResourceManager. Its failure is how a failover or a restart first shows.
+func (e *election) following(s *source) *source {
+	s.turned = e.askManagersSoon
+	e.followers = append(e.followers, s)
+	return s
 }
 
 // askManagersSoon brings the next /info forward, but to no more than one a second.

@@ -10,9 +10,6 @@ import (
 	"yarn_exporter/internal/yarn"
 )
 
-// followUpMemory is how long the health of a follow-up source is shown after its last request.
-const followUpMemory = 5 * time.Minute
-
 func (c *Cluster) snapshot(now time.Time) *snapshot.Snapshot {
 	s := &snapshot.Snapshot{
 		Taken:     now,
@@ -31,6 +28,8 @@ func (c *Cluster) snapshot(now time.Time) *snapshot.Snapshot {
 	if !yarn.Known(c.assigned) && c.selection.Any(snapshot.Assignments) {
 		s.BlindSpots = append(s.BlindSpots, diagnose.Blind(diagnose.AssignmentRate, "there is no current reading of /jmx", diagnose.GrantJMX))
 	}
+	c.roster.observe(now, c.replies.Nodes)
+	s.Roster = c.roster.members
 	s.History = extendHistory(c.published.History, now, s.Rates)
 	if s.Bulk.Cluster != c.replies || s.Bulk.Waits != c.doctor.Waits() {
 		s.Bulk = &snapshot.Bulk{Cluster: c.replies, ReservationAges: c.doctor.ReservationAges(), Waits: c.doctor.Waits()}
@@ -67,25 +66,8 @@ func extendHistory(history []snapshot.PastRate, now time.Time, rates []snapshot.
 	return history
 }
 
-func (c *Cluster) health(now time.Time) (sources []snapshot.Source, allTried bool) {
-	allTried = true
-	for _, s := range c.sources {
-		health := s.Source
-		switch {
-		case !s.wanted(), s.pace == onDemand && (s.Requests == 0 || now.Sub(s.lastUsed) > followUpMemory):
-			continue
-		case s.manager == nil && c.followed == nil:
-			health.Err = &yarn.Error{Cause: yarn.Unreachable, Message: "there is no active ResourceManager to ask"}
-		case s.Requests == 0:
-			health.Err, allTried = &yarn.Error{Cause: yarn.Timeout, Message: "no answer yet"}, false
-		}
-		sources = append(sources, health)
-	}
-	return sources, allTried
-}
-
 // logFindings writes one line when a warning or a critical finding appears, and one when it goes.
-func (c *Cluster) logFindings(before, after []diagnose.Finding) {
+func (p *poller) logFindings(before, after []diagnose.Finding) {
 	each := func(these, unless []diagnose.Finding, log func(string, ...any), message string) {
 		known := map[[4]string]bool{}
 		for _, f := range unless {
@@ -97,6 +79,6 @@ func (c *Cluster) logFindings(before, after []diagnose.Finding) {
 			}
 		}
 	}
-	each(after, before, c.options.Logger.Warn, "Finding")
-	each(before, after, c.options.Logger.Info, "Finding ended")
+	each(after, before, p.logger.Warn, "Finding")
+	each(before, after, p.logger.Info, "Finding ended")
 }

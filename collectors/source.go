@@ -44,8 +44,8 @@ type request func(context.Context, yarn.Address) (apply func(now time.Time), err
 type source struct {
 	snapshot.Source
 	pace pace
-	// manager is the ResourceManager to ask, or nil for the active one.
-	manager *yarn.Manager
+	// target gives the daemon to ask, or nil while there is none.
+	target func() *yarn.Address
 	// activeOnly is set if a standby does not serve it.
 	activeOnly bool
 	// next gives the request to send now, if any.
@@ -54,7 +54,11 @@ type source struct {
 	wanted func() bool
 	// forget drops the data.
 	forget func()
+	// turned, if set, is told when the source fails or recovers.
+	turned func(now time.Time)
 
+	// run changes when the target does, so that a reply from the one before is dropped.
+	run  int
 	busy bool
 	sent time.Time
 	due  time.Time
@@ -73,10 +77,36 @@ func (s *source) timeout() time.Duration {
 	return smallTimeout
 }
 
+func (p *poller) add(name string, pace pace, target func() *yarn.Address, next func(time.Time) request, forget func()) *source {
+	s := &source{Source: snapshot.Source{Name: name}, pace: pace, target: target, next: next, forget: forget, wanted: func() bool { return true }}
+	s.Interval = p.interval(s)
+	p.sources = append(p.sources, s)
+	return s
+}
+
+func (s *source) when(wanted func() bool) { s.wanted = wanted }
+
+func fixed(address yarn.Address) func() *yarn.Address {
+	return func() *yarn.Address { return &address }
+}
+
+func always(r request) func(time.Time) request { return func(time.Time) request { return r } }
+
+// keep holds the latest reply of an endpoint until it expires.
+func keep[T any](p *poller, name string, pace pace, target func() *yarn.Address, endpoint yarn.Endpoint[*T], latest **T) *source {
+	s := p.add(name, pace, target, always(ask(p, endpoint, func(_ time.Time, reply *T, err *yarn.Error) {
+		if err == nil {
+			*latest = reply
+		}
+	})), func() { *latest = nil })
+	s.activeOnly = endpoint.ActiveOnly()
+	return s
+}
+
 // ask makes a request of an endpoint. After a failure, took gets the zero value and the error.
-func ask[T any](c *Cluster, endpoint yarn.Endpoint[T], took func(now time.Time, reply T, err *yarn.Error)) request {
+func ask[T any](p *poller, endpoint yarn.Endpoint[T], took func(now time.Time, reply T, err *yarn.Error)) request {
 	return func(ctx context.Context, from yarn.Address) (func(time.Time), *yarn.Error) {
-		reply, err := endpoint.Fetch(ctx, c.client, from)
+		reply, err := endpoint.Fetch(ctx, p.client, from)
 		if err != nil {
 			var none T
 			failure := yarn.Explain(err)
@@ -87,10 +117,10 @@ func ask[T any](c *Cluster, endpoint yarn.Endpoint[T], took func(now time.Time, 
 }
 
 // settle notes the outcome of a request, and sets when the next is due.
-func (c *Cluster) settle(s *source, started, finished time.Time, err *yarn.Error) {
-	c.logChange(s, err)
-	if s.manager == nil && (err == nil) != (s.Err == nil) {
-		c.askManagersSoon(finished) // This is how a failover or a restart first shows.
+func (p *poller) settle(s *source, started, finished time.Time, err *yarn.Error) {
+	p.logChange(s, err)
+	if s.turned != nil && (err == nil) != (s.Err == nil) {
+		s.turned(finished)
 	}
 	s.Requests++
 	s.Err, s.Duration, s.lastUsed = err, finished.Sub(started), finished
@@ -101,35 +131,35 @@ func (c *Cluster) settle(s *source, started, finished time.Time, err *yarn.Error
 		s.failures++
 		s.LastErr, s.LastFailure = err, finished
 	}
-	s.Interval = c.interval(s)
+	s.Interval = p.interval(s)
 
 	switch {
 	case s.pace == onDemand:
 	case err != nil:
-		s.due = finished.Add(min(s.Interval<<min(s.failures-1, 5), c.options.PollInterval, maxRetryWait))
+		s.due = finished.Add(min(s.Interval<<min(s.failures-1, 5), p.pollInterval, maxRetryWait))
 	default:
-		s.due = c.nextBeat(started, s.Interval)
-		s.expires = finished.Add(intervalsToExpiry * max(s.Interval, c.options.PollInterval))
+		s.due = p.nextBeat(started, s.Interval)
+		s.expires = finished.Add(intervalsToExpiry * max(s.Interval, p.pollInterval))
 	}
 }
 
 // nextBeat keeps sources to one beat from the start of the run, whatever held one of them up. So those of a poll
 // stay together, and a replay asks when the recording did.
-func (c *Cluster) nextBeat(started time.Time, interval time.Duration) time.Time {
-	since := started.Sub(c.began)
-	if interval > max(c.options.PollInterval, rate.Tick) { // Stretched.
-		return c.began.Add((since + interval).Round(rate.Tick))
+func (p *poller) nextBeat(started time.Time, interval time.Duration) time.Time {
+	since := started.Sub(p.began)
+	if interval > max(p.pollInterval, rate.Tick) { // Stretched.
+		return p.began.Add((since + interval).Round(rate.Tick))
 	}
-	return c.began.Add((since + interval).Round(interval))
+	return p.began.Add((since + interval).Round(interval))
 }
 
-func (c *Cluster) interval(s *source) time.Duration {
+func (p *poller) interval(s *source) time.Duration {
 	switch s.pace {
 	case everySecond:
 		return rate.Tick
 	case bulk:
 		var cost time.Duration
-		for _, other := range c.sources {
+		for _, other := range p.sources {
 			if other.pace == bulk && other.wanted() {
 				// The median ignores one slow reply, such as the first from a cold JVM.
 				costs := other.costs
@@ -137,16 +167,16 @@ func (c *Cluster) interval(s *source) time.Duration {
 				cost += costs[1]
 			}
 		}
-		return max(c.options.PollInterval, time.Duration(float64(cost)/bulkShare))
+		return max(p.pollInterval, time.Duration(float64(cost)/bulkShare))
 	case everyPoll:
-		return c.options.PollInterval
+		return p.pollInterval
 	default:
 		return 0
 	}
 }
 
-func (c *Cluster) expire(now time.Time) {
-	for _, s := range c.sources {
+func (p *poller) expire(now time.Time) {
+	for _, s := range p.sources {
 		if !s.expires.IsZero() && (now.After(s.expires) || !s.wanted()) {
 			s.expires = time.Time{}
 			s.forget()
@@ -155,11 +185,11 @@ func (c *Cluster) expire(now time.Time) {
 }
 
 // logChange writes one line when a source fails, fails in another way, or recovers.
-func (c *Cluster) logChange(s *source, err *yarn.Error) {
+func (p *poller) logChange(s *source, err *yarn.Error) {
 	switch {
 	case err != nil && (s.Err == nil || s.Err.Cause != err.Cause):
-		c.options.Logger.Warn("Source failed", "source", s.Name, "cause", err.Cause, "err", err)
+		p.logger.Warn("Source failed", "source", s.Name, "cause", err.Cause, "err", err)
 	case err == nil && s.Err != nil:
-		c.options.Logger.Info("Source recovered", "source", s.Name)
+		p.logger.Info("Source recovered", "source", s.Name)
 	}
 }

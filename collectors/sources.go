@@ -48,46 +48,29 @@ func (c *Cluster) addSources() {
 
 // addDaemonSources lists what is asked of every ResourceManager that answers.
 func (c *Cluster) addDaemonSources(m *yarn.Manager) {
-	of := func(s *source, collectors ...string) {
-		s.Name, s.manager = s.Name+"@"+m.Address.Name(), m
-		s.when(func() bool { return c.selection.Any(collectors...) && m.Info != nil && m.Info.ServesBeans() })
+	add := func(name string, endpoint yarn.Endpoint[*yarn.Beans], latest **yarn.Beans, collectors ...string) {
+		keep(&c.poller, name+"@"+m.Address.Name(), everyPoll, fixed(m.Address), endpoint, latest).
+			when(func() bool { return c.selection.Any(collectors...) && m.Info != nil && m.Info.ServesBeans() })
 	}
-	of(poll(c, "jvm_beans", everyPoll, yarn.JVMBeansEndpoint(), &m.JVM), snapshot.Daemon, snapshot.Findings)
-	of(poll(c, "rpc_beans", everyPoll, yarn.RPCBeansEndpoint(), &m.RPC), snapshot.Daemon, snapshot.Findings)
-	of(poll(c, "process_beans", everyPoll, yarn.ProcessBeansEndpoint(), &m.Process), snapshot.Daemon)
+	add("jvm_beans", yarn.JVMBeansEndpoint(), &m.JVM, snapshot.Daemon, snapshot.Findings)
+	add("rpc_beans", yarn.RPCBeansEndpoint(), &m.RPC, snapshot.Daemon, snapshot.Findings)
+	add("process_beans", yarn.ProcessBeansEndpoint(), &m.Process, snapshot.Daemon)
 }
 
-func (c *Cluster) add(name string, pace pace, next func(time.Time) request, forget func()) *source {
-	s := &source{Source: snapshot.Source{Name: name}, pace: pace, next: next, forget: forget, wanted: func() bool { return true }}
-	s.Interval = c.interval(s)
-	c.sources = append(c.sources, s)
-	return s
-}
-
-func (s *source) when(wanted func() bool) { s.wanted = wanted }
-
-func always(r request) func(time.Time) request { return func(time.Time) request { return r } }
-
-// poll keeps the latest reply of an endpoint until it expires.
+// poll keeps the active ResourceManager's latest reply.
 func poll[T any](c *Cluster, name string, pace pace, endpoint yarn.Endpoint[*T], latest **T) *source {
-	s := c.add(name, pace, always(ask(c, endpoint, func(_ time.Time, reply *T, err *yarn.Error) {
-		if err == nil {
-			*latest = reply
-		}
-	})), func() { *latest = nil })
-	s.activeOnly = endpoint.ActiveOnly()
-	return s
+	return c.following(keep(&c.poller, name, pace, c.followedAddress, endpoint, latest))
 }
 
 // followUp sends the requests of one kind that the detectors want.
 func followUp[T any](c *Cluster, name string, want func(time.Time) (string, bool), endpoint func(string) yarn.Endpoint[*T], took func(time.Time, string, *T)) {
-	c.add(name, onDemand, func(now time.Time) request {
+	c.following(c.add(name, onDemand, c.followedAddress, func(now time.Time) request {
 		subject, wanted := want(now)
 		if !wanted {
 			return nil
 		}
-		return ask(c, endpoint(subject), func(now time.Time, reply *T, _ *yarn.Error) { took(now, subject, reply) })
-	}, func() {})
+		return ask(&c.poller, endpoint(subject), func(now time.Time, reply *T, _ *yarn.Error) { took(now, subject, reply) })
+	}, func() {}))
 }
 
 func (c *Cluster) addAssignments() *source {
@@ -103,10 +86,10 @@ func (c *Cluster) addAssignments() *source {
 		c.doctor.ObserveAssigned(now, count)
 	}
 	fifo := false // Only the one request in flight touches it.
-	return c.add("assignments", everySecond, always(func(ctx context.Context, from yarn.Address) (func(time.Time), *yarn.Error) {
-		apply, err := ask(c, yarn.AssignedEndpoint(fifo), took)(ctx, from)
+	return c.following(c.add("assignments", everySecond, c.followedAddress, always(func(ctx context.Context, from yarn.Address) (func(time.Time), *yarn.Error) {
+		apply, err := ask(&c.poller, yarn.AssignedEndpoint(fifo), took)(ctx, from)
 		if yarn.LacksRootBean(err) {
-			if other, otherErr := ask(c, yarn.AssignedEndpoint(!fifo), took)(ctx, from); otherErr == nil {
+			if other, otherErr := ask(&c.poller, yarn.AssignedEndpoint(!fifo), took)(ctx, from); otherErr == nil {
 				fifo = !fifo
 				return other, nil
 			}
@@ -115,5 +98,5 @@ func (c *Cluster) addAssignments() *source {
 	}), func() {
 		c.assigned = yarn.Unknown()
 		c.doctor.ObserveAssigned(time.Time{}, c.assigned)
-	})
+	}))
 }

@@ -1,4 +1,4 @@
-// Package exporter serves a cluster's snapshots over HTTP. A request never reaches Hadoop.
+// Package exporter serves a cluster's or a node's snapshots over HTTP. A request never reaches Hadoop.
 package exporter
 
 import (
@@ -26,7 +26,15 @@ type Options struct {
 	Recording string
 	// RoutePrefix is a path that every route is served under, for a proxy that does not strip it.
 	RoutePrefix string
-	Logger      *slog.Logger
+	// Cluster is the label yarn_cluster in discovery, "default" by default. NodePort is where the nodes' agents
+	// listen, 19459 by default.
+	Cluster  string
+	NodePort int
+	// Node is set if the snapshots are a node's.
+	Node bool
+	// Textfile, if set, is a file that is kept up to date with the metrics, less those of our own process.
+	Textfile string
+	Logger   *slog.Logger
 }
 
 // Server is the http.Handler of every route.
@@ -38,11 +46,14 @@ type Server struct {
 
 	offered chan *snapshot.Snapshot
 	served  atomic.Pointer[page]
+
+	textfileFailed bool
 }
 
 // New returns a Server that knows nothing yet. Run must be called for it to take snapshots.
 func New(options Options) *Server {
 	options.Logger = cmp.Or(options.Logger, slog.New(slog.DiscardHandler))
+	options.Cluster, options.NodePort = cmp.Or(options.Cluster, "default"), cmp.Or(options.NodePort, 19459)
 	s := &Server{options: options, templates: parseTemplates(), own: prometheus.NewRegistry(), offered: make(chan *snapshot.Snapshot, 1)}
 	s.own.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}), version.NewCollector("yarn_exporter"))
 	if options.Recording != "" {
@@ -51,10 +62,15 @@ func New(options Options) *Server {
 			ConstLabels: prometheus.Labels{"recording": options.Recording},
 		}, func() float64 { return 1 }))
 	}
-	s.render(snapshot.Empty())
 
 	routes := chi.NewRouter()
 	routes.Use(middleware.GetHead, middleware.SetHeader("X-Content-Type-Options", "nosniff"))
+	if options.Node {
+		s.render(snapshot.EmptyNode())
+	} else {
+		s.render(snapshot.Empty())
+		routes.Get("/sd/nodes", s.serveNodeTargets)
+	}
 	routes.Get("/", s.serveStatus)
 	routes.Get("/metrics", s.serveMetrics)
 	routes.Get("/api/v1/findings", s.serveFindings)
@@ -94,7 +110,9 @@ func (s *Server) Run(ctx context.Context) {
 	for {
 		select {
 		case next := <-s.offered:
-			s.render(next)
+			if s.render(next); s.options.Textfile != "" {
+				s.keepTextfile()
+			}
 		case <-ctx.Done():
 			return
 		}

@@ -28,6 +28,7 @@ var refreshScript string
 func parseTemplates() *template.Template {
 	return template.Must(template.New("").Funcs(template.FuncMap{
 		"add":          func(a, b int) int { return a + b },
+		"cgroupStates": diagnose.CgroupStates,
 		"join":         strings.Join,
 		"words":        func(name string) string { return strings.ReplaceAll(name, "_", " ") },
 		"clock":        func(t time.Time) string { return t.UTC().Format("15:04:05 UTC") },

@@ -46,11 +46,14 @@ func (s *Server) encode(gathered []*dto.MetricFamily, err error) []byte {
 	return text.Bytes()
 }
 
+// live renders the families that change with each snapshot.
+func (s *Server) live(p *page) []byte {
+	return s.encode(families.Live(p.Snapshot, maps.Clone(p.dropped)))
+}
+
 func (s *Server) serveMetrics(w http.ResponseWriter, r *http.Request) {
 	p := s.served.Load()
-	live, liveErr := families.Live(p.Snapshot, maps.Clone(p.dropped))
-	own, ownErr := s.own.Gather()
-	head, tail := p.bulk, s.encode(append(live, own...), errors.Join(liveErr, ownErr))
+	head, tail := p.bulk, append(s.live(p), s.encode(s.own.Gather())...)
 
 	w.Header().Set("Content-Type", "text/plain; version=0.0.4; charset=utf-8")
 	w.Header().Set("Vary", "Accept-Encoding")

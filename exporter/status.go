@@ -51,6 +51,10 @@ func (s *Server) serveStatus(w http.ResponseWriter, r *http.Request) {
 			page.MoreFaults++
 		}
 	}
+	if snap.Node != nil {
+		s.serveHTML(w, "node.html", page)
+		return
+	}
 	if waits := snap.Bulk.Waits; waits != nil {
 		for _, f := range waits.Findings {
 			switch {

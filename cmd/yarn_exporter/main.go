@@ -45,6 +45,10 @@ func run(ctx context.Context, args []string) error {
 		return diagnoseCluster(ctx, c, logger)
 	case c.Command == config.Demo:
 		return serveDemo(ctx, c, logger)
+	case c.Command == config.Node:
+		return serveNode(ctx, c, logger)
+	case c.Command == config.Sweep:
+		return sweep(ctx, c)
 	case c.Replay != "":
 		return serveReplay(ctx, c, logger)
 	}
@@ -53,7 +57,7 @@ func run(ctx context.Context, args []string) error {
 
 func clusterOptions(c config.Config, logger *slog.Logger) collectors.Options {
 	return collectors.Options{
-		URLs:           c.Addresses,
+		URLs:           c.URLs,
 		PollInterval:   c.PollInterval,
 		JMXCachePeriod: c.JMXCachePeriod,
 		NoActivities:   !c.Activities,

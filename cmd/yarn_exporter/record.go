@@ -28,7 +28,7 @@ func record(ctx context.Context, c config.Config, logger *slog.Logger) error {
 	defer file.Close()
 
 	header := recording.Header{PollIntervalMs: c.PollInterval.Milliseconds(), JMXCachePeriodMs: c.JMXCachePeriod.Milliseconds()}
-	for _, typed := range c.Addresses {
+	for _, typed := range c.URLs {
 		address, err := yarn.ParseAddress(typed)
 		if err != nil {
 			return err

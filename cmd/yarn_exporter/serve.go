@@ -36,29 +36,34 @@ func serveLive(ctx context.Context, c config.Config, logger *slog.Logger) error 
 // serve listens until the context ends, and then lets requests in flight finish.
 func serve(parent context.Context, c config.Config, options exporter.Options, feed feed) error {
 	ctx, fail := context.WithCancelCause(parent)
-	options.RoutePrefix = c.RoutePrefix
+	options.RoutePrefix, options.Cluster, options.NodePort = c.RoutePrefix, c.Name, int(c.NodePort)
 	handler := exporter.New(options)
 	var workers sync.WaitGroup
 	var start sync.Once
+	work := func() {
+		workers.Go(func() { handler.Run(ctx) })
+		workers.Go(func() {
+			if err := feed(ctx, handler.Publish); err != nil {
+				fail(err)
+			}
+		})
+	}
 	server := &http.Server{
 		Handler: handler, ReadHeaderTimeout: 10 * time.Second, WriteTimeout: time.Minute, IdleTimeout: 5 * time.Minute,
 		// Hadoop is left alone until the port is ours.
 		BaseContext: func(listener net.Listener) context.Context {
-			start.Do(func() {
-				if options.Recording != "" {
-					fmt.Printf("Playing the recording %q, not a live cluster, at http://%s/\n", options.Recording, listener.Addr())
-				}
-				workers.Go(func() { handler.Run(ctx) })
-				workers.Go(func() {
-					if err := feed(ctx, handler.Publish); err != nil {
-						fail(err)
-					}
-				})
-			})
+			if options.Recording != "" {
+				fmt.Printf("Playing the recording %q, not a live cluster, at http://%s/\n", options.Recording, listener.Addr())
+			}
+			start.Do(work)
 			return context.Background()
 		},
 	}
-	go func() { fail(explainListen(web.ListenAndServe(server, c.Web, options.Logger))) }()
+	if len(*c.Web.WebListenAddresses) == 0 {
+		start.Do(work)
+	} else {
+		go func() { fail(explainListen(web.ListenAndServe(server, c.Web, options.Logger))) }()
+	}
 
 	<-ctx.Done()
 	drain, cancel := context.WithTimeout(context.Background(), drainTimeout)

@@ -1,11 +1,10 @@
-// Package config turns the command line into one value.
+// Package config turns the command line and the files that it names into one value.
 package config
 
 import (
 	"errors"
 	"fmt"
 	"io"
-	"strconv"
 	"strings"
 	"time"
 
@@ -16,7 +15,6 @@ import (
 	"github.com/prometheus/exporter-toolkit/web"
 	"github.com/prometheus/exporter-toolkit/web/kingpinflag"
 
-	"yarn_exporter/internal/snapshot"
 	"yarn_exporter/internal/yarn"
 )
 
@@ -26,28 +24,22 @@ const (
 	Demo     = "demo"
 	Record   = "record"
 	Diagnose = "diagnose"
+	Node     = "node"
+	Sweep    = "sweep"
 )
 
-// minPollInterval keeps a slip of the unit from flooding the ResourceManager.
-const minPollInterval = 100 * time.Millisecond
+const serverPort, nodePort = "9459", "19459"
 
 // Config is everything that the user asked for.
 type Config struct {
-	Command     string
-	Log         promslog.Config
+	Command string
+	Log     promslog.Config
+	// Web has no address if no port is to be opened.
 	Web         *web.FlagConfig
 	RoutePrefix string
 
-	// Addresses has the URLs as typed. They may hold credentials.
-	Addresses []string
-	// PollInterval and JMXCachePeriod are zero unless given, so that a recording's own can apply.
-	PollInterval, JMXCachePeriod time.Duration
-	Activities                   bool
-	MaxReplyBytes                int64
-
-	// Collectors and Limits are by collector.
-	Collectors map[string]bool
-	Limits     map[string]int
+	Cluster
+	Agent Agent
 
 	Replay     string
 	ReplaySkip time.Duration
@@ -64,18 +56,11 @@ func Parse(args []string, help io.Writer) (Config, error) {
 	app := kingpin.New("yarn_exporter", "A Prometheus exporter for Apache Hadoop YARN.").UsageWriter(help).Version(version.Print("yarn_exporter"))
 	app.HelpFlag.Short('h')
 
-	urls := app.Flag("yarn.url", "A ResourceManager's web address. Repeat it for each one of an HA cluster.").PlaceHolder("URL").Strings()
-	var pollSet, cacheSet, listenSet bool
-	app.Flag("poll.interval", "How often to poll. Costly requests are stretched on a large cluster.").
-		Default("15s").IsSetByUser(&pollSet).DurationVar(&c.PollInterval)
-	app.Flag("yarn.jmx-cache-period", "How long Hadoop's JMX repeats a value: the period in hadoop-metrics2.properties.").
-		Default("10s").IsSetByUser(&cacheSet).DurationVar(&c.JMXCachePeriod)
-	app.Flag("yarn.activities", "Confirm stuck reservations through the scheduler's activities.").Default("true").BoolVar(&c.Activities)
-	maxReply := app.Flag("yarn.max-reply-size", "The largest reply to accept, after inflation.").Default("512MiB").Bytes()
+	readCluster := c.addFlags(app)
 	app.Flag("replay", "Play a recording instead of polling a cluster.").PlaceHolder("FILE").StringVar(&c.Replay)
 	app.Flag("replay.skip", "Fast-forward through this much of the recording.").Default("0s").DurationVar(&c.ReplaySkip)
-	readSelection := c.addCollectorFlags(app)
-	c.Web = kingpinflag.AddFlags(app, ":9459")
+	var listenSet bool
+	c.Web = kingpinflag.AddFlags(app, ":"+serverPort)
 	app.GetFlag("web.listen-address").IsSetByUser(&listenSet)
 	app.Flag("web.route-prefix", "Serve every route under this path.").PlaceHolder("/PATH").StringVar(&c.RoutePrefix)
 	logflag.AddFlags(app, &c.Log)
@@ -89,59 +74,33 @@ func Parse(args []string, help io.Writer) (Config, error) {
 	record := app.Command(Record, "Save a cluster's replies to a file, for --replay.")
 	record.Arg("file", "The file to write.").Required().StringVar(&c.RecordFile)
 	record.Flag("duration", "How long to record. By default, until interrupted.").Default("0s").DurationVar(&c.Duration)
+	c.Agent.addCommands(app)
 
 	var err error
 	if c.Command, err = app.Parse(args); err != nil {
 		return c, fmt.Errorf("%s; see --help", withoutCredentials(err.Error(), args))
 	}
-	for _, list := range *urls {
-		c.Addresses = append(c.Addresses, splitURLs(list)...)
-	}
-	readSelection()
 	c.Application = strings.TrimSpace(c.Application)
-	c.MaxReplyBytes = int64(*maxReply)
-	if c.Command == Demo && !listenSet {
-		*c.Web.WebListenAddresses = []string{"127.0.0.1:9459"}
+	if !listenSet {
+		*c.Web.WebListenAddresses = c.defaultListenAddresses()
 	}
-	err = c.check()
-	if !pollSet {
-		c.PollInterval = 0
+	if err := readCluster(); err != nil {
+		return c, err
 	}
-	if !cacheSet {
-		c.JMXCachePeriod = 0
-	}
+	err = c.resolve()
 	return c, err
 }
 
-// addCollectorFlags returns the function that reads them once they are parsed.
-func (c *Config) addCollectorFlags(app *kingpin.Application) func() {
-	enabled, limits := map[string]*bool{}, map[string]*int{}
-	for _, collector := range snapshot.Collectors() {
-		state := map[bool]string{false: " (default: on).", true: " (default: off)."}[collector.OptIn]
-		enabled[collector.Name] = app.Flag("collector."+collector.Name, "Collect "+collector.Help+state).Default(strconv.FormatBool(!collector.OptIn)).Bool()
+func (c *Config) defaultListenAddresses() []string {
+	switch {
+	case c.Command == Demo:
+		return []string{"127.0.0.1:" + serverPort}
+	case c.Agent.Textfile != "":
+		return nil
+	case c.Command == Node:
+		return []string{":" + nodePort}
 	}
-	for _, collector := range snapshot.Collectors() {
-		if collector.Limit > 0 {
-			limits[collector.Name] = app.Flag("limit."+collector.Name, "The most entities of that collector on the page.").Default(strconv.Itoa(collector.Limit)).Int()
-		}
-	}
-	return func() {
-		c.Collectors, c.Limits = map[string]bool{}, map[string]int{}
-		for name, on := range enabled {
-			c.Collectors[name] = *on
-		}
-		for name, limit := range limits {
-			c.Limits[name] = *limit
-		}
-	}
-}
-
-// splitURLs takes a comma-separated list, unless a comma could be part of a password or a pasted query.
-func splitURLs(list string) []string {
-	if strings.ContainsAny(list, "@?#") {
-		return []string{list}
-	}
-	return strings.Split(strings.TrimRight(list, ", "), ",")
+	return []string{":" + serverPort}
 }
 
 // withoutCredentials mends a message that quotes a misplaced URL.
@@ -154,35 +113,24 @@ func withoutCredentials(message string, args []string) string {
 	return message
 }
 
-func (c Config) check() error {
-	live := len(c.Addresses) > 0
+// resolve checks that the flags go together, and reads the files that they name.
+func (c *Config) resolve() error {
+	live, onNode := len(c.URLs) > 0, c.Command == Node || c.Command == Sweep
 	switch {
 	case c.Command == Demo && (live || c.Replay != ""):
 		return errors.New("the demo plays its own recording: leave out --yarn.url and --replay")
 	case c.Replay != "" && (live || c.Command == Record):
 		return errors.New("--replay stands in for a cluster: it cannot go with --yarn.url or with record")
-	case c.Command != Demo && c.Replay == "" && !live:
-		return errors.New("no ResourceManager is given: pass --yarn.url=http://HOST:8088, or try 'yarn_exporter demo'")
+	case onNode && (live || c.Replay != ""):
+		return fmt.Errorf("%s asks only this host's NodeManager: leave out --yarn.url and --replay, and see --nodemanager.url", c.Command)
 	case c.Application != "" && !yarn.IsApplicationID(c.Application):
 		return errors.New("--app takes an id like application_1700000000000_0042")
-	case c.PollInterval < minPollInterval:
-		return fmt.Errorf("--poll.interval must be at least %v", minPollInterval)
-	case c.JMXCachePeriod <= 0:
-		return errors.New("--yarn.jmx-cache-period must be more than 0s")
-	case c.MaxReplyBytes <= 0:
-		return errors.New("--yarn.max-reply-size must be more than 0B")
 	case c.Duration < 0 || c.ReplaySkip < 0:
 		return errors.New("a duration cannot be negative")
+	case onNode:
+		return c.Agent.resolve(c.ConfDir)
+	case c.Command == Demo || c.Replay != "":
+		return nil
 	}
-	for name, limit := range c.Limits {
-		if limit < 1 {
-			return fmt.Errorf("--limit.%s must be at least 1; for none, use --no-collector.%[1]s", name)
-		}
-	}
-	for i, typed := range c.Addresses {
-		if _, err := yarn.ParseAddress(typed); err != nil {
-			return fmt.Errorf("--yarn.url number %d: %w", i+1, err)
-		}
-	}
-	return nil
+	return c.Cluster.resolve()
 }

@@ -14,6 +14,7 @@ const (
 	AMBlacklisted           = "am_blacklisted"
 	NodeUnhealthy           = "node_unhealthy"
 	NodeLost                = "node_lost"
+	CgroupsLeaked           = "cgroups_leaked"
 	Waiting                 = "waiting"
 )
 
@@ -48,6 +49,8 @@ type Finding struct {
 	Queue       string    `json:"queue,omitempty"`
 	Node        string    `json:"node,omitempty"`
 	Nodes       []string  `json:"nodes,omitempty"`
+	Containers  []string  `json:"containers,omitempty"`
+	PIDs        []int     `json:"pids,omitempty"`
 	Cause       string    `json:"cause,omitempty"`
 	Reason      string    `json:"reason,omitempty"`
 	Summary     string    `json:"summary"`
@@ -59,7 +62,13 @@ type Finding struct {
 type Class struct{ Kind, Severity, Alert string }
 
 // Classes lists every class that a finding can have.
-func Classes() []Class {
+func Classes() []Class { return slices.Concat(NodeClasses(), ClusterClasses()) }
+
+// NodeClasses lists those that a node's agent reports.
+func NodeClasses() []Class { return []Class{{CgroupsLeaked, Warning, "YarnCgroupsLeaked"}} }
+
+// ClusterClasses lists those that the server reports, the gravest first.
+func ClusterClasses() []Class {
 	return []Class{
 		{NoActiveResourceManager, Critical, "YarnNoActiveResourceManager"},
 		{SchedulerStalled, Critical, "YarnSchedulerStalled"},
@@ -88,7 +97,7 @@ type BlindSpot struct {
 	Remedy   string `json:"remedy"`
 }
 
-// Detectors lists the values of BlindSpot.Detector.
+// Detectors lists the values of BlindSpot.Detector for a cluster. A node's agent has only CgroupsLeaked.
 func Detectors() []string {
 	return []string{NoActiveResourceManager, SchedulerStalled, ReservationStuck, ReservationConfirmation, AMBlacklisted, NodeHealth, Waiting, AssignmentRate}
 }
@@ -106,6 +115,7 @@ func Blind(detector, reason, remedy string) BlindSpot {
 		ReservationConfirmation: "confirming stuck reservations, which stay suspicions",
 		AMBlacklisted:           "finding AMs that blacklists have trapped",
 		NodeHealth:              "finding unhealthy and lost nodes",
+		CgroupsLeaked:           "finding leaked cgroups",
 		Waiting:                 "saying why applications wait",
 		AssignmentRate:          "the count and rate of assigned containers",
 	}[detector]}

@@ -17,10 +17,7 @@ func daemons() table {
 	return subject[T]{collector: snapshot.Daemon, labels: []string{"resourcemanager"}, each: eachManager(), families: []family[T]{
 		jvm.one(daemonPrefix+"heap_used_bytes", "Heap in use, garbage included.", "MemHeapUsedM", mebibyte),
 		jvm.one(daemonPrefix+"heap_committed_bytes", "Heap taken from the system.", "MemHeapCommittedM", mebibyte),
-		{name: daemonPrefix + "heap_max_bytes", help: "The most that the heap can grow to.", from: "JvmMetrics: MemHeapMaxM or MemMaxM",
-			value: func(m T) float64 {
-				return yarn.Either(jvm.bean(m).Get("MemHeapMaxM"), jvm.bean(m).Get("MemMaxM")) * mebibyte
-			}},
+		heapMax(daemonPrefix, jvm),
 		jvm.one(daemonPrefix+"nonheap_used_bytes", "Memory in use for classes and compiled code.", "MemNonHeapUsedM", mebibyte),
 		jvm.one(daemonPrefix+"nonheap_committed_bytes", "Memory taken for classes and compiled code.", "MemNonHeapCommittedM", mebibyte),
 		jvm.one(daemonPrefix+"gc_collections_total", "Garbage collections.", "GcCount", 1),
@@ -36,6 +33,13 @@ func daemons() table {
 		process.one(daemonPrefix+"open_fds", "Open file descriptors.", "OpenFileDescriptorCount", 1),
 		process.one(daemonPrefix+"max_fds", "The limit on open file descriptors.", "MaxFileDescriptorCount", 1),
 	}}
+}
+
+func heapMax[T any](prefix string, jvm attributeFamilies[T]) family[T] {
+	return family[T]{name: prefix + "heap_max_bytes", help: "The most that the heap can grow to.", from: "JvmMetrics: MemHeapMaxM or MemMaxM",
+		value: func(daemon T) float64 {
+			return yarn.Either(jvm.bean(daemon).Get("MemHeapMaxM"), jvm.bean(daemon).Get("MemMaxM")) * mebibyte
+		}}
 }
 
 type rpcPort struct {

@@ -68,19 +68,27 @@ func bulkTables() []table {
 
 func liveTables() []table {
 	// The limits come last, to count those before them.
-	return []table{status(), resourceManagers(), sources(), assignments(), stalls(), stuckReservations(), blacklistedAMs(), daemons(), rpcPorts(), limits()}
+	return []table{up(), status(), resourceManagers(), sources(), assignments(), stalls(), stuckReservations(), blacklistedAMs(), daemons(), rpcPorts(), limits()}
 }
+
+func nodeTables() []table { return []table{cgroups(), nodeManager()} }
 
 // Bulk gathers the families that grow with the cluster, and change only with Snapshot.Bulk.
 // An error comes with all the samples that it does not concern.
 func Bulk(s *snapshot.Snapshot) ([]*dto.MetricFamily, Dropped, error) {
 	dropped := Dropped{}
+	if s.Node != nil {
+		return nil, dropped, nil
+	}
 	gathered, err := gather(s, bulkTables(), dropped)
 	return gathered, dropped, err
 }
 
 // Live gathers the other families. It adds to what Bulk dropped.
 func Live(s *snapshot.Snapshot, dropped Dropped) ([]*dto.MetricFamily, error) {
+	if s.Node != nil {
+		return gather(s, append(nodeTables(), status(), sources()), dropped)
+	}
 	return gather(s, liveTables(), dropped)
 }
 

@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// Section describes the families of one collector, or with an empty name those that are always there.
+// Section describes the families of one collector or command, or with an empty name those that are always there.
 type Section struct {
 	Collector string
 	Families  []Description
@@ -29,7 +29,11 @@ func Reference() []Section {
 			sections = append(sections, section)
 		}
 	}
-	return sections
+	agent := Section{Collector: "yarn_exporter node"}
+	for _, t := range nodeTables() {
+		agent.Families = append(agent.Families, t.describe().Families...)
+	}
+	return append(sections, agent)
 }
 
 func (s subject[T]) describe() Section {

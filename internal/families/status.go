@@ -4,29 +4,34 @@ import (
 	"iter"
 	"time"
 
-	"yarn_exporter/internal/diagnose"
 	"yarn_exporter/internal/snapshot"
 	"yarn_exporter/internal/yarn"
 )
 
-func status() table {
+func up() table {
 	type T = *view
 	return subject[T]{each: one(func(s T) T { return s }), families: []family[T]{
 		{name: "yarn_up", help: "Whether an active ResourceManager answers.", from: "/info: haState",
 			value: func(s T) float64 { return truth(s.Active != nil) }},
+	}}
+}
+
+func status() table {
+	type T = *view
+	return subject[T]{each: one(func(s T) T { return s }), families: []family[T]{
 		{name: "yarn_findings", help: "Findings, as /api/v1/findings lists them.", labels: []string{"kind", "severity"},
 			values: func(s T, emit emit) {
 				counts := map[[2]string]float64{}
 				for _, f := range s.Findings {
 					counts[[2]string{f.Kind, f.Severity}]++
 				}
-				for _, class := range diagnose.Classes() {
+				for _, class := range s.Classes() {
 					emit(counts[[2]string{class.Kind, class.Severity}], class.Kind, class.Severity)
 				}
 			}},
 		{name: "yarn_exporter_detector_blind", help: "Whether a detector lacks what it needs, so that its silence means nothing.", labels: []string{"detector"},
 			values: func(s T, emit emit) {
-				for _, detector := range diagnose.Detectors() {
+				for _, detector := range s.Detectors() {
 					emit(truth(s.Blind(detector)), detector)
 				}
 			}},

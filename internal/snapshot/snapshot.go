@@ -8,7 +8,7 @@ import (
 	"yarn_exporter/internal/yarn"
 )
 
-// Snapshot is all that is known of a cluster at one moment. A new one comes about once a second.
+// Snapshot is all that is known of a cluster, or of a node, at one moment. A new one comes about once a second.
 type Snapshot struct {
 	Taken     time.Time
 	Selection Selection
@@ -26,7 +26,14 @@ type Snapshot struct {
 	History []PastRate
 	diagnose.Report
 	Bulk *Bulk
+	// Roster has the hosts that should run a node's agent. It outlasts a failover, and is nil until there is a list.
+	Roster []Member
+	// Node is set in the snapshots of a node's agent, which know nothing of the cluster.
+	Node *Node
 }
+
+// Member is a host of the cluster.
+type Member struct{ Host, Rack, Partition, State string }
 
 // Bulk is the part that grows with the cluster. Snapshots share one until a poll changes it.
 type Bulk struct {

@@ -3,7 +3,6 @@ package yarn
 import (
 	"cmp"
 	"net/url"
-	"regexp"
 	"strings"
 	"time"
 )
@@ -53,8 +52,6 @@ func decodeActivity(reply object) (*Activity, error) {
 	}
 	return activity, nil
 }
-
-var containerID = regexp.MustCompile(`^container_(?:e\d+_)?(\d+_\d+)_\d+_\d+$`)
 
 // reservationHolder names the application whose reservation the scheduler tried and left as it was.
 // The blacklist's diagnostic alone proves nothing: it also appears when a free node is offered to the application.

@@ -10,24 +10,38 @@ import (
 	"strings"
 )
 
-// Address is where one ResourceManager serves HTTP.
+// Address is where one daemon serves HTTP.
 type Address struct {
 	// Base is the URL before /ws and /jmx. It never holds credentials.
-	Base string
-	user *url.Userinfo
+	Base        string
+	user        *url.Userinfo
+	nodeManager bool
 }
 
 // pastedPage matches the part of a browser's URL that Hadoop serves; what precedes it is a gateway's prefix.
 var pastedPage = regexp.MustCompile(`/(ws/v1|cluster|ui2|proxy/application_[\d_]+|jmx|prom|conf|logs)(/.*)?$|/+$`)
 
+var pastedNodePage = regexp.MustCompile(`([^/])/node(/.*)?$`)
+
 // ParseAddress takes host, host:port, or any URL of the ResourceManager's web interface.
 func ParseAddress(typed string) (Address, error) {
+	return parseAddress(typed, "resourcemanager.example.com", "8088")
+}
+
+// ParseNodeAddress does the same for a NodeManager.
+func ParseNodeAddress(typed string) (Address, error) {
+	address, err := parseAddress(typed, "localhost", "8042")
+	address.Base, address.nodeManager = pastedNodePage.ReplaceAllString(address.Base, "$1"), true
+	return address, err
+}
+
+func parseAddress(typed, exampleHost, defaultPort string) (Address, error) {
 	typed = strings.TrimSpace(typed)
 	bare := !strings.Contains(typed, "://")
 	if bare {
 		typed = "http://" + typed
 	}
-	const example = "write it like http://resourcemanager.example.com:8088"
+	example := "write it like http://" + exampleHost + ":" + defaultPort
 	// The text is not repeated in errors, since it may hold a password.
 	u, err := url.Parse(typed)
 	switch {
@@ -43,7 +57,7 @@ func ParseAddress(typed string) (Address, error) {
 			return Address{}, fmt.Errorf("the port must be from 1 to 65535: %s", example)
 		}
 	} else if bare {
-		u.Host = net.JoinHostPort(u.Hostname(), "8088")
+		u.Host = net.JoinHostPort(u.Hostname(), defaultPort)
 	}
 	base := url.URL{Scheme: u.Scheme, Host: strings.ToLower(u.Host), Path: strings.TrimRight(pastedPage.ReplaceAllString(u.Path, ""), "/")}
 	return Address{Base: base.String(), user: u.User}, nil

@@ -53,7 +53,7 @@ func decodeBeans(reply object, visit func(name string, bean object)) error {
 		return unexpected("beans")
 	}
 	for bean := range reply.objects("beans") {
-		visit(strings.TrimPrefix(bean.text("name"), beanPrefix), bean)
+		visit(strings.TrimPrefix(strings.TrimPrefix(bean.text("name"), beanPrefix), nodeBeanPrefix), bean)
 	}
 	return nil
 }

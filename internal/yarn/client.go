@@ -39,20 +39,26 @@ func NewTransport() *http.Transport {
 	return &http.Transport{Proxy: http.ProxyFromEnvironment, MaxIdleConnsPerHost: 16, IdleConnTimeout: 90 * time.Second}
 }
 
-// Endpoint is one question that a ResourceManager answers with a T.
+// Endpoint is one question that a daemon answers with a T.
 type Endpoint[T any] struct {
 	Path   string
 	decode func(reply object) (T, error)
 }
 
-// Fetch asks the ResourceManager at an address. Its errors are *Error.
-func (e Endpoint[T]) Fetch(ctx context.Context, client Client, from Address) (T, error) {
+// Fetch asks the daemon at an address. Its errors are *Error.
+func (e Endpoint[T]) Fetch(ctx context.Context, client Client, from Address) (reply T, err error) {
 	body, err := client.get(ctx, from, e.Path)
-	if err != nil {
-		var none T
-		return none, Explain(err)
+	if err == nil {
+		reply, err = e.Decode(body)
 	}
-	return e.Decode(body)
+	if err == nil {
+		return reply, nil
+	}
+	explained := *Explain(err)
+	if from.nodeManager {
+		explained.Message = strings.ReplaceAll(explained.Message, "ResourceManager", "NodeManager")
+	}
+	return reply, &explained
 }
 
 // ActiveOnly tells whether a standby of every release redirects the request.

@@ -28,6 +28,8 @@ const (
 	BadReply    Cause = "bad_reply"
 	Router      Cause = "router"
 	Unrecorded  Cause = "unrecorded"
+	// Local is a failure on this host, such as a directory that cannot be read.
+	Local Cause = "local"
 )
 
 // Silent tells whether the daemon gave no answer, as opposed to our being unable to ask it or to understand it.
@@ -37,6 +39,8 @@ func (c Cause) Silent() bool { return c == Unreachable || c == Timeout }
 type Error struct {
 	Cause   Cause
 	Message string
+	// exception is the Java class that Hadoop itself gave as the reason.
+	exception string
 }
 
 func (e *Error) Error() string { return e.Message }
@@ -80,15 +84,20 @@ func Explain(err error) *Error {
 // refusal explains a status other than 200.
 func refusal(status int, body string) *Error {
 	name := strings.TrimSpace(fmt.Sprintf("HTTP %d %s", status, http.StatusText(status)))
-	if reply, err := parse(body); err == nil {
-		exception := reply.object("RemoteException")
-		if exception.text("exception") == "NotImplementedException" { // How a router answers /info before 3.4.
-			return errRouter
-		}
-		if message := exception.text("message"); message != "" {
-			name += fmt.Sprintf(" (%.200q)", message)
-		}
+	reply, _ := parse(body) // Only Hadoop's own refusals are JSON.
+	exception := reply.object("RemoteException")
+	if exception.text("exception") == "NotImplementedException" { // How a router answers /info before 3.4.
+		return errRouter
 	}
+	if message := exception.text("message"); message != "" {
+		name += fmt.Sprintf(" (%.200q)", message)
+	}
+	err := explainStatus(status, name)
+	err.exception = exception.text("exception")
+	return err
+}
+
+func explainStatus(status int, name string) *Error {
 	switch {
 	case status == http.StatusUnauthorized, status == http.StatusProxyAuthRequired:
 		return failure(Denied, "%s: the server wants credentials", name)

@@ -1,0 +1,87 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"time"
+
+	"yarn_exporter/collectors"
+	"yarn_exporter/exporter"
+	"yarn_exporter/internal/config"
+	"yarn_exporter/internal/diagnose"
+	"yarn_exporter/internal/snapshot"
+)
+
+func nodeOptions(c config.Config, logger *slog.Logger) collectors.NodeOptions {
+	a := c.Agent
+	return collectors.NodeOptions{
+		URL: a.URL, PollInterval: c.PollInterval, Grace: a.Grace, Logger: logger,
+		CgroupPaths: a.CgroupPaths, CgroupMounts: a.CgroupMounts, Hierarchy: a.Hierarchy, NoCgroups: a.NoCgroups,
+	}
+}
+
+func serveNode(ctx context.Context, c config.Config, logger *slog.Logger) error {
+	node, err := collectors.NewNode(nodeOptions(c, logger))
+	if err != nil {
+		return err
+	}
+	if c.Agent.Textfile != "" {
+		probe, err := os.CreateTemp(filepath.Dir(c.Agent.Textfile), ".probe")
+		if err != nil {
+			return fmt.Errorf("--textfile needs a directory that this user may write to: %w", err)
+		}
+		_, _ = probe.Close(), os.Remove(probe.Name())
+	}
+	return serve(ctx, c, exporter.Options{Node: true, Textfile: c.Agent.Textfile, Logger: logger}, func(ctx context.Context, publish func(*snapshot.Snapshot)) error {
+		node.Run(ctx, publish)
+		return nil
+	})
+}
+
+func sweep(ctx context.Context, c config.Config) error {
+	sweeper, err := collectors.NewSweeper(nodeOptions(c, nil))
+	if err != nil {
+		return err
+	}
+	census, err := sweeper.Find(ctx, func(suspects int) {
+		fmt.Fprintf(os.Stderr, "%s without a container; asking again in %v.\n", diagnose.Count(suspects, "cgroup is", "cgroups are"), c.Agent.Grace.Round(time.Millisecond))
+	})
+	if err != nil {
+		return fmt.Errorf("cannot tell what has leaked, so nothing is removed: %w", err)
+	}
+	if census == nil {
+		fmt.Printf("This NodeManager makes no cgroups: %s.\n", c.Agent.NoCgroups)
+		return nil
+	}
+	removed, failure := 0, error(nil)
+	for _, leak := range census.Leaks {
+		outcome := leak.Holds()
+		if c.Agent.Remove && leak.Processes == 0 && ctx.Err() == nil {
+			if err := sweeper.Remove(ctx, leak.ID); err != nil {
+				outcome, failure = "is kept: "+err.Error(), err
+			} else {
+				outcome, removed = "is removed", removed+1
+			}
+		}
+		fmt.Println(leak.ID, outcome)
+	}
+	counts := census.Counts
+	fmt.Printf("%d live, %d leaked with processes, %d leaked and empty, %d unknown; %d removed.\n",
+		counts[diagnose.CgroupLive], counts[diagnose.LeakedPopulated], counts[diagnose.LeakedEmpty], counts[diagnose.CgroupUnknown], removed)
+	switch {
+	case errors.Is(failure, fs.ErrPermission):
+		return errors.New("some could not be removed: run it as root, or as the owner of the hierarchy")
+	case failure != nil || ctx.Err() != nil:
+		return errors.New("some were not removed: see above")
+	case census.Unseen != "":
+		return fmt.Errorf("of a cgroup without a container, %s; it is left alone", census.Unseen)
+	case !c.Agent.Remove && counts[diagnose.LeakedEmpty] > 0:
+		fmt.Println("Pass --remove to remove the empty ones.")
+	}
+	return nil
+}

@@ -1,0 +1,216 @@
+package collectors
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net/http"
+	"time"
+
+	"yarn_exporter/internal/cgroup"
+	"yarn_exporter/internal/diagnose"
+	"yarn_exporter/internal/rate"
+	"yarn_exporter/internal/snapshot"
+	"yarn_exporter/internal/yarn"
+)
+
+const (
+	// checksPerPoll bounds the requests for single containers.
+	checksPerPoll = 200
+	// maxNodeReplyBytes is room for some 30,000 containers.
+	maxNodeReplyBytes = 32 << 20
+)
+
+// NodeOptions configures a Node. Only URL is required.
+type NodeOptions struct {
+	// URL is the NodeManager's web address.
+	URL string
+	// PollInterval is 15 s by default.
+	PollInterval time.Duration
+	// Grace is how long a cgroup may outlive its container. There is no default.
+	Grace time.Duration
+
+	// CgroupPaths has YARN's hierarchies, or where cgroups are mounted. Without any, Hierarchy (by default
+	// /hadoop-yarn) is sought below CgroupMounts, and then in the mount table.
+	CgroupPaths, CgroupMounts []string
+	Hierarchy                 string
+	// NoCgroups, if set, says why the NodeManager makes no cgroups. A missing hierarchy is then no error.
+	NoCgroups string
+
+	Transport http.RoundTripper
+	Logger    *slog.Logger
+}
+
+// Node polls one NodeManager, and compares its containers with the cgroups on this host.
+type Node struct {
+	poller
+	address   yarn.Address
+	layout    cgroup.Layout
+	noCgroups string
+
+	info, scan, list, checks *source
+	known                    snapshot.Node
+	tree                     *cgroup.Tree
+	leaks                    *diagnose.Leaks
+	// stage is how far this poll has come. A list tells nothing of a directory that was seen after it.
+	stage     stage
+	published *snapshot.Snapshot
+}
+
+type stage int
+
+const (
+	settled stage = iota
+	scanned
+	listed
+)
+
+// NewNode checks the options. It sends nothing.
+func NewNode(options NodeOptions) (*Node, error) {
+	address, err := yarn.ParseNodeAddress(options.URL)
+	if err != nil {
+		return nil, fmt.Errorf("the NodeManager's address: %w", err)
+	}
+	if options.PollInterval < 0 || options.Grace < 0 {
+		return nil, errors.New("the poll interval and the grace period cannot be negative")
+	}
+	common := Options{PollInterval: options.PollInterval, Transport: options.Transport, Logger: options.Logger}.withDefaults()
+	n := &Node{
+		poller:  poller{clock: common.Clock, logger: common.Logger, client: yarn.NewClient(common.Transport, maxNodeReplyBytes), pollInterval: common.PollInterval},
+		address: address, noCgroups: options.NoCgroups,
+		layout: cgroup.Layout{Paths: options.CgroupPaths, Mounts: options.CgroupMounts, Hierarchy: cmp.Or(options.Hierarchy, "/hadoop-yarn"), Proc: "/proc"},
+		known:  snapshot.Node{Address: address.Name()}, leaks: diagnose.NewLeaks(options.Grace), published: snapshot.EmptyNode(),
+	}
+	nodeManager := fixed(address)
+	n.info = n.add("info", everyPoll, nodeManager, always(ask(&n.poller, yarn.NodeInfoEndpoint(), n.tookInfo)), func() {})
+	n.scan = n.add("cgroups", everyPoll, nodeManager, n.nextScan, func() {})
+	n.list = n.add("containers", everyPoll, nodeManager, n.nextList, func() {})
+	n.checks = n.add("container_checks", onDemand, nodeManager, n.nextChecks, func() {})
+	keep(&n.poller, "node_beans", everyPoll, nodeManager, yarn.NodeBeansEndpoint(), &n.known.Beans)
+	keep(&n.poller, "jvm_beans", everyPoll, nodeManager, yarn.NodeJVMBeansEndpoint(), &n.known.JVM)
+	return n, nil
+}
+
+// Run polls until the context ends, and returns when every request has. It calls publish after each poll, which
+// must not block. Run may be called once.
+func (n *Node) Run(ctx context.Context, publish func(*snapshot.Snapshot)) {
+	reported := 0
+	n.loop(ctx, func(time.Time) {}, func(now time.Time) {
+		ended, slow := 0, false
+		for _, s := range n.sources {
+			ended += s.Requests
+			slow = slow || s.busy && now.Sub(s.sent) >= 2*rate.Tick
+		}
+		if ended > reported && (n.inFlight == 0 || slow) {
+			reported = ended
+			publish(n.snapshot(now))
+		}
+	})
+}
+
+func (n *Node) tookInfo(_ time.Time, info *yarn.NodeInfo, _ *yarn.Error) {
+	if n.known.Info = info; info != nil {
+		n.leaks.ObserveStart(info.StartedOn)
+	}
+}
+
+func (n *Node) nextScan(time.Time) request {
+	if n.list.busy && n.stage == scanned || n.checks.busy {
+		return nil
+	}
+	watched := n.leaks.Watched()
+	return func(context.Context, yarn.Address) (func(time.Time), *yarn.Error) {
+		tree, err := n.layout.Scan()
+		if err != nil {
+			failure, noCgroups := &yarn.Error{Cause: yarn.Local, Message: err.Error()}, ""
+			if errors.Is(err, cgroup.ErrNoHierarchy) && n.noCgroups != "" {
+				failure, noCgroups = nil, n.noCgroups
+			}
+			return func(time.Time) { n.tree, n.known.NoCgroups, n.stage = nil, noCgroups, scanned }, failure
+		}
+		contents := make(map[string]cgroup.Contents, len(watched))
+		for _, id := range watched {
+			contents[id] = tree.Inspect(id)
+		}
+		return func(time.Time) {
+			n.tree, n.known.NoCgroups, n.stage = tree, "", scanned
+			n.leaks.ObserveTree(tree, contents)
+		}, nil
+	}
+}
+
+func (n *Node) nextList(time.Time) request {
+	if n.stage != scanned || n.info.busy || n.scan.busy {
+		return nil
+	}
+	return ask(&n.poller, yarn.ContainersEndpoint(), func(now time.Time, list *yarn.Containers, _ *yarn.Error) {
+		if n.known.Containers, n.stage = list, settled; list != nil && n.known.Info != nil && n.tree != nil {
+			n.leaks.ObserveContainers(now, list)
+			n.stage = listed
+		}
+	})
+}
+
+// nextChecks asks for suspects one after another, and stops at the first failure.
+func (n *Node) nextChecks(now time.Time) request {
+	if n.stage != listed || n.scan.busy {
+		return nil
+	}
+	n.stage = settled
+	suspects, tree := n.leaks.Suspects(now), n.tree
+	if len(suspects) == 0 {
+		n.checks.Err = nil
+		return nil
+	}
+	return func(ctx context.Context, from yarn.Address) (func(time.Time), *yarn.Error) {
+		states, contents := map[string]string{}, map[string]cgroup.Contents{}
+		apply := func(now time.Time) {
+			for id, state := range states {
+				n.leaks.ObserveAnswer(now, id, state, contents[id])
+			}
+		}
+		began := time.Now()
+		for _, id := range suspects[:min(len(suspects), checksPerPoll)] {
+			state, err := yarn.ContainerState(ctx, n.client, from, id)
+			if err != nil {
+				return apply, yarn.Explain(err)
+			}
+			states[id], contents[id] = state, tree.Inspect(id)
+			if time.Since(began) > smallTimeout/2 { // A slow NodeManager gets fewer.
+				break
+			}
+		}
+		return apply, nil
+	}
+}
+
+func (n *Node) snapshot(now time.Time) *snapshot.Snapshot {
+	node := n.known
+	node.Polled = now
+	s := &snapshot.Snapshot{Taken: now, Bulk: n.published.Bulk, Node: &node}
+	s.Sources, s.Ready = n.health(now)
+	blind := func(reason, remedy string) {
+		s.BlindSpots = append(s.BlindSpots, diagnose.Blind(diagnose.CgroupsLeaked, reason, remedy))
+	}
+	answering := node.Info != nil && node.Containers != nil
+	if n.tree != nil {
+		node.Hierarchies, node.Cgroups = n.tree.Hierarchies, n.leaks.Census(answering)
+		if answering {
+			s.Report = node.Cgroups.Report(cmp.Or(node.Info.Host, node.Address))
+		}
+	}
+	switch failure := cmp.Or(n.info.Err, n.list.Err, n.checks.Err); {
+	case n.scan.Err != nil:
+		blind("the cgroups cannot be listed", n.scan.Err.Message)
+	case node.NoCgroups != "":
+	case failure != nil:
+		blind("the NodeManager cannot be asked: "+failure.Message, "Start the NodeManager, or check --nodemanager.url and the agent's credentials.")
+	case !answering || n.tree == nil:
+		s.BlindSpots = snapshot.EmptyNode().BlindSpots
+	}
+	n.logFindings(n.published.Findings, s.Findings)
+	n.published = s
+	return s
+}

@@ -1,0 +1,116 @@
+package collectors
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"yarn_exporter/internal/cgroup"
+	"yarn_exporter/internal/diagnose"
+	"yarn_exporter/internal/yarn"
+)
+
+// Sweeper finds a node's leaked cgroups once, and removes those that are empty.
+type Sweeper struct {
+	node  *Node
+	grace time.Duration
+}
+
+// NewSweeper checks the options. It sends nothing.
+func NewSweeper(options NodeOptions) (*Sweeper, error) {
+	node, err := NewNode(options)
+	return &Sweeper{node, options.Grace}, err
+}
+
+// Find counts the cgroups, or gives nil on a node whose executor makes none. If there are suspects, it calls
+// waiting and lets the grace period pass.
+func (s *Sweeper) Find(ctx context.Context, waiting func(suspects int)) (*diagnose.Census, error) {
+	n := s.node
+	var err error
+	if n.tree, err = n.layout.Scan(); errors.Is(err, cgroup.ErrNoHierarchy) && n.noCgroups != "" {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	n.leaks.ObserveTree(n.tree, nil)
+	if err := s.checkNodeManager(ctx); err != nil {
+		return nil, err
+	}
+	list, err := within(ctx, func(ctx context.Context) (*yarn.Containers, error) {
+		return yarn.ContainersEndpoint().Fetch(ctx, n.client, n.address)
+	})
+	if err != nil {
+		return nil, err
+	}
+	now := time.Now()
+	n.leaks.ObserveContainers(now, list)
+	suspects := n.leaks.Suspects(now.Add(s.grace))
+	if len(suspects) > 0 {
+		waiting(len(suspects))
+		select {
+		case <-time.After(s.grace):
+		case <-ctx.Done():
+			return nil, errors.New("interrupted")
+		}
+	}
+	for _, id := range suspects {
+		state, err := s.state(ctx, id)
+		if err != nil {
+			return nil, err
+		}
+		n.leaks.ObserveAnswer(time.Now(), id, state, n.tree.Inspect(id))
+	}
+	return n.leaks.Census(true), s.checkNodeManager(ctx)
+}
+
+// Remove removes one of the leaks that Find gave, if the NodeManager still disowns it and it is still empty.
+func (s *Sweeper) Remove(ctx context.Context, id string) error {
+	if err := s.checkNodeManager(ctx); err != nil {
+		return err
+	}
+	state, err := s.state(ctx, id)
+	if err != nil {
+		return err
+	}
+	if state != yarn.ContainerForgotten && state != yarn.ContainerDone {
+		return fmt.Errorf("the NodeManager now has it as %q", state)
+	}
+	if contents := s.node.tree.Inspect(id); contents.Processes > 0 || contents.Unseen != "" {
+		return errors.New("it is no longer seen to be empty")
+	}
+	return s.node.tree.Remove(id)
+}
+
+// checkNodeManager makes sure that it is still the process that was first asked.
+func (s *Sweeper) checkNodeManager(ctx context.Context) error {
+	n := s.node
+	info, err := within(ctx, func(ctx context.Context) (*yarn.NodeInfo, error) {
+		return yarn.NodeInfoEndpoint().Fetch(ctx, n.client, n.address)
+	})
+	if err != nil {
+		return err
+	}
+	if n.known.Info != nil && n.known.Info.StartedOn != info.StartedOn {
+		return errors.New("the NodeManager has restarted, and may be recovering containers: try again")
+	}
+	n.known.Info = info
+	return nil
+}
+
+func (s *Sweeper) state(ctx context.Context, id string) (string, error) {
+	return within(ctx, func(ctx context.Context) (string, error) {
+		return yarn.ContainerState(ctx, s.node.client, s.node.address, id)
+	})
+}
+
+// within gives a request to the NodeManager its timeout.
+func within[T any](ctx context.Context, fetch func(context.Context) (T, error)) (T, error) {
+	ctx, cancel := context.WithTimeout(ctx, smallTimeout)
+	defer cancel()
+	reply, err := fetch(ctx)
+	if err != nil {
+		err = fmt.Errorf("the NodeManager cannot be asked: %w", err)
+	}
+	return reply, err
+}

@@ -1,0 +1,133 @@
+package config
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/alecthomas/kingpin/v2"
+
+	"yarn_exporter/internal/snapshot"
+	"yarn_exporter/internal/yarn"
+)
+
+// minPollInterval keeps a slip of the unit from flooding the ResourceManager.
+const minPollInterval = 100 * time.Millisecond
+
+// Cluster is one cluster, and how to poll it.
+type Cluster struct {
+	Name string
+	// URLs has them as typed. They may hold credentials.
+	URLs    []string
+	ConfDir string
+	// PollInterval and JMXCachePeriod are zero unless given, so that a recording's own can apply.
+	PollInterval, JMXCachePeriod time.Duration
+	Activities                   bool
+	MaxReplyBytes                int64
+	// NodePort is where the nodes' agents listen.
+	NodePort uint16
+
+	// Collectors and Limits are by collector.
+	Collectors map[string]bool
+	Limits     map[string]int
+}
+
+// addFlags returns the function that reads them once they are parsed.
+func (c *Cluster) addFlags(app *kingpin.Application) func() error {
+	urls := app.Flag("yarn.url", "A ResourceManager's web address. Repeat it for each one of an HA cluster.").PlaceHolder("URL").Strings()
+	app.Flag("hadoop.conf-dir", "Where yarn-site.xml is. By default $YARN_CONF_DIR, $HADOOP_CONF_DIR, $HADOOP_HOME/etc/hadoop or /etc/hadoop/conf.").
+		PlaceHolder("DIR").StringVar(&c.ConfDir)
+	app.Flag("cluster.name", "The label yarn_cluster in discovery and push. By default Hadoop's cluster id, else 'default'.").PlaceHolder("NAME").StringVar(&c.Name)
+	var pollSet, cacheSet bool
+	poll := app.Flag("poll.interval", "How often to poll. Costly requests are stretched on a large cluster.").Default("15s").IsSetByUser(&pollSet).Duration()
+	cache := app.Flag("yarn.jmx-cache-period", "How long Hadoop's JMX repeats a value: the period in hadoop-metrics2.properties.").
+		Default("10s").IsSetByUser(&cacheSet).Duration()
+	app.Flag("yarn.activities", "Confirm stuck reservations through the scheduler's activities.").Default("true").BoolVar(&c.Activities)
+	maxReply := app.Flag("yarn.max-reply-size", "The largest reply to accept, after inflation.").Default("512MiB").Bytes()
+	app.Flag("sd.node-port", "The port of the nodes' agents, in /sd/nodes.").Default(nodePort).Uint16Var(&c.NodePort)
+
+	enabled, limits := map[string]*bool{}, map[string]*int{}
+	for _, collector := range snapshot.Collectors() {
+		state := map[bool]string{false: " (default: on).", true: " (default: off)."}[collector.OptIn]
+		enabled[collector.Name] = app.Flag("collector."+collector.Name, "Collect "+collector.Help+state).Default(strconv.FormatBool(!collector.OptIn)).Bool()
+	}
+	for _, collector := range snapshot.Collectors() {
+		if collector.Limit > 0 {
+			limits[collector.Name] = app.Flag("limit."+collector.Name, "The most entities of that collector on the page.").Default(strconv.Itoa(collector.Limit)).Int()
+		}
+	}
+	return func() error {
+		for _, list := range *urls {
+			c.URLs = append(c.URLs, splitURLs(list)...)
+		}
+		c.MaxReplyBytes, c.Collectors, c.Limits = int64(*maxReply), map[string]bool{}, map[string]int{}
+		for name, on := range enabled {
+			c.Collectors[name] = *on
+		}
+		for name, limit := range limits {
+			if c.Limits[name] = *limit; *limit < 1 {
+				return fmt.Errorf("--limit.%s must be at least 1; for none, use --no-collector.%[1]s", name)
+			}
+		}
+		if pollSet {
+			c.PollInterval = *poll
+		}
+		if cacheSet {
+			c.JMXCachePeriod = *cache
+		}
+		switch {
+		case *poll < minPollInterval:
+			return fmt.Errorf("--poll.interval must be at least %v", minPollInterval)
+		case *cache <= 0:
+			return errors.New("--yarn.jmx-cache-period must be more than 0s")
+		case c.MaxReplyBytes <= 0:
+			return errors.New("--yarn.max-reply-size must be more than 0B")
+		case c.NodePort == 0:
+			return errors.New("--sd.node-port must be from 1 to 65535")
+		}
+		return nil
+	}
+}
+
+// splitURLs takes a comma-separated list, unless a comma could be part of a password or a pasted query.
+func splitURLs(list string) []string {
+	if strings.ContainsAny(list, "@?#") {
+		return []string{list}
+	}
+	return strings.Split(strings.TrimRight(list, ", "), ",")
+}
+
+// resolve fills in from Hadoop's configuration what is left open. With URLs given, this host's own configuration
+// may be another cluster's, and is read only on request.
+func (c *Cluster) resolve() error {
+	if len(c.URLs) == 0 {
+		c.ConfDir = cmp.Or(c.ConfDir, defaultConfDir())
+	}
+	if c.ConfDir != "" {
+		s, err := loadSite(c.ConfDir)
+		if err != nil {
+			return err
+		}
+		if c.Name == "" {
+			c.Name = s.get(rmPrefix + "cluster-id")
+		}
+		if len(c.URLs) == 0 {
+			c.URLs, err = s.resourceManagers()
+		}
+		if err := cmp.Or(err, s.err); err != nil {
+			return err
+		}
+	}
+	if len(c.URLs) == 0 {
+		return errors.New("no ResourceManager is given: pass --yarn.url=http://HOST:8088 or --hadoop.conf-dir, or try 'yarn_exporter demo'")
+	}
+	for i, typed := range c.URLs {
+		if _, err := yarn.ParseAddress(typed); err != nil {
+			return fmt.Errorf("ResourceManager number %d: %w", i+1, err)
+		}
+	}
+	return nil
+}

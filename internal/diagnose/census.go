@@ -1,0 +1,139 @@
+package diagnose
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"yarn_exporter/internal/yarn"
+)
+
+const (
+	// maxLeakFindings is how many applications get a finding of their own. The rest share one.
+	maxLeakFindings = 50
+	// maxLeakIDs bounds the containers and the processes that one finding lists.
+	maxLeakIDs = 1000
+	// strangerLists is how many lists in a row must have running containers and no cgroup, for the place to be wrong.
+	strangerLists = 3
+)
+
+// Census is a node's cgroups at one moment.
+type Census struct {
+	// Counts is by state.
+	Counts map[string]int
+	// Leaks has those with processes first, and then the oldest.
+	Leaks []Cgroup
+	// Certain is unset while the NodeManager cannot be asked.
+	Certain bool
+	// Unseen says why a leak's processes cannot be told, if any's cannot.
+	Unseen string
+	// Misplaced is set if containers run, and have no directories where we look.
+	Misplaced bool
+}
+
+// Census counts the cgroups. Unless the NodeManager answers, all are unknown.
+func (l *Leaks) Census(answering bool) *Census {
+	census := &Census{Counts: map[string]int{}, Certain: answering, Misplaced: l.strangers >= strangerLists}
+	if !answering {
+		census.Counts[CgroupUnknown] = len(l.cgroups)
+		return census
+	}
+	for _, c := range l.cgroups {
+		state := c.State()
+		if census.Counts[state]++; state == LeakedEmpty || state == LeakedPopulated {
+			census.Leaks = append(census.Leaks, *c)
+		} else if c.confirmed {
+			census.Unseen = max(census.Unseen, c.Unseen)
+		}
+	}
+	slices.SortFunc(census.Leaks, func(a, b Cgroup) int {
+		return cmp.Or(min(b.Processes, 1)-min(a.Processes, 1), a.Since.Compare(b.Since), cmp.Compare(a.ID, b.ID))
+	})
+	return census
+}
+
+// Held sums what leaks hold, and gives when the oldest was first seen.
+func Held(leaks []Cgroup) (processes int, memory float64, since time.Time) {
+	for _, c := range leaks {
+		processes, memory = processes+c.Processes, memory+c.Memory
+		if since.IsZero() || c.Since.Before(since) {
+			since = c.Since
+		}
+	}
+	return processes, memory, since
+}
+
+// Report gives a finding for each application that has left cgroups on the node.
+func (c *Census) Report(node string) Report {
+	var report Report
+	if c.Unseen != "" {
+		report.blind(CgroupsLeaked, "of a cgroup without a container, "+c.Unseen, "Run the agent in the host's PID namespace, as a user who may read the cgroups.")
+	} else if c.Misplaced {
+		report.blind(CgroupsLeaked, "containers run, and none has a cgroup in the hierarchy that is watched", "Check --cgroup.path, and that the NodeManager's executor makes cgroups.")
+	}
+	var applications []string
+	leaks := map[string][]Cgroup{}
+	for _, leak := range c.Leaks {
+		application := yarn.ApplicationOf(leak.ID)
+		if leaks[application] == nil && len(applications) >= maxLeakFindings {
+			application = ""
+		}
+		if leaks[application] == nil {
+			applications = append(applications, application)
+		}
+		leaks[application] = append(leaks[application], leak)
+	}
+	for _, application := range applications {
+		report.Findings = append(report.Findings, leakFinding(node, application, leaks[application]))
+	}
+	return report
+}
+
+func leakFinding(node, application string, leaks []Cgroup) Finding {
+	processes, memory, since := Held(leaks)
+	f := Finding{
+		Kind: CgroupsLeaked, Severity: Warning, Confidence: Confirmed, Since: moment(since), Application: application, Node: node,
+		Summary: fmt.Sprintf("%s left %s on %s", cmp.Or(application, "Further applications"), Count(len(leaks), "cgroup", "cgroups"), node),
+		Remedy:  "Run 'yarn_exporter sweep --remove' on the node, as root or as the owner of the hierarchy.",
+	}
+	if processes > 0 {
+		f.Summary += ", with " + Count(processes, "process", "processes")
+		if memory > 0 {
+			f.Summary += " holding " + yarn.Bytes(memory)
+		}
+		f.Remedy = "See what the processes are with 'ps -fp PID', and end them if they are strays. " + f.Remedy
+	}
+	for i, leak := range leaks[:min(len(leaks), maxLeakIDs)] {
+		f.Containers = append(f.Containers, leak.ID)
+		f.PIDs = append(f.PIDs, leak.PIDs[:min(len(leak.PIDs), maxLeakIDs-len(f.PIDs))]...)
+		if i < 5 {
+			f.Evidence = append(f.Evidence, leak.ID+" has ended, and its cgroup "+leak.Holds())
+		}
+	}
+	if more := len(leaks) - len(f.Evidence); more > 0 {
+		f.Evidence = append(f.Evidence, fmt.Sprintf("and %d more, which 'yarn_exporter sweep' lists", more))
+	}
+	return f
+}
+
+// Holds says in words what is inside.
+func (c Cgroup) Holds() string {
+	if c.Processes == 0 {
+		return "is empty"
+	}
+	text := "holds " + Count(c.Processes, "process", "processes")
+	if shown := c.PIDs[:min(len(c.PIDs), 10)]; len(shown) > 0 {
+		text += ": " + strings.Trim(fmt.Sprint(shown), "[]")
+	}
+	return text
+}
+
+// Count writes a number with its noun.
+func Count(n int, one, many string) string {
+	if n == 1 {
+		return "1 " + one
+	}
+	return fmt.Sprintf("%d %s", n, many)
+}
