@@ -26,7 +26,7 @@ lint: $(GOLANGCI_LINT) needs-lab
 	@scripts/need shellcheck:shellcheck
 	go vet -tags e2e ./...
 	$(GOLANGCI_LINT) run
-	shellcheck .ci/run scripts/* e2e/lab/lab
+	shellcheck .ci/run scripts/* $(addprefix e2e/lab/,lab node secure prepare.sh)
 	e2e/lab/lab 3.4.1 0 < /dev/null # Compiles the lab with javac -Xlint -Werror.
 
 recordings: build needs-lab

@@ -18,7 +18,7 @@ import (
 
 const (
 	// checksPerPoll bounds the requests for single containers.
-	checksPerPoll = 200
+	checksPerPoll = 500
 	// maxNodeReplyBytes is room for some 30,000 containers.
 	maxNodeReplyBytes = 32 << 20
 )

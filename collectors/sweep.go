@@ -43,25 +43,33 @@ func (s *Sweeper) Find(ctx context.Context, waiting func(suspects int)) (*diagno
 	if err != nil {
 		return nil, err
 	}
-	now := time.Now()
-	n.leaks.ObserveContainers(now, list)
-	suspects := n.leaks.Suspects(now.Add(s.grace))
-	if len(suspects) > 0 {
-		waiting(len(suspects))
+	n.leaks.ObserveContainers(time.Now(), list)
+	if err := s.askForSuspects(ctx); err != nil {
+		return nil, err
+	}
+	if suspects := n.leaks.Census(true).Counts[diagnose.CgroupUnknown]; suspects > 0 {
+		waiting(suspects)
 		select {
 		case <-time.After(s.grace):
 		case <-ctx.Done():
 			return nil, errors.New("interrupted")
 		}
 	}
-	for _, id := range suspects {
-		state, err := s.state(ctx, id)
-		if err != nil {
-			return nil, err
-		}
-		n.leaks.ObserveAnswer(time.Now(), id, state, n.tree.Inspect(id))
+	if err := s.askForSuspects(ctx); err != nil {
+		return nil, err
 	}
 	return n.leaks.Census(true), s.checkNodeManager(ctx)
+}
+
+func (s *Sweeper) askForSuspects(ctx context.Context) error {
+	for _, id := range s.node.leaks.Suspects(time.Now()) {
+		state, err := s.state(ctx, id)
+		if err != nil {
+			return err
+		}
+		s.node.leaks.ObserveAnswer(time.Now(), id, state, s.node.tree.Inspect(id))
+	}
+	return nil
 }
 
 // Remove removes one of the leaks that Find gave, if the NodeManager still disowns it and it is still empty.

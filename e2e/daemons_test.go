@@ -13,7 +13,9 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
+	"strings"
 	"sync"
 	"syscall"
 	"testing"
@@ -28,18 +30,26 @@ var starting sync.Mutex
 // startLab runs a scenario up to its command "start", and returns the rest.
 func startLab(t *testing.T, release, name string, env ...string) (*lab.Lab, []string) {
 	t.Helper()
+	commands := must(lab.Scenarios(name))[0].Commands
+	start := 1 + slices.IndexFunc(commands, func(command string) bool { return strings.HasPrefix(command, "start") })
+	return startLabAs(t, "lab", release, env, commands[:start]...), commands[start:]
+}
+
+// startLabAs starts another of the lab's scripts, and runs its first commands.
+func startLabAs(t *testing.T, script, release string, env []string, commands ...string) *lab.Lab {
+	t.Helper()
 	starting.Lock()
 	defer starting.Unlock()
-	l, commands := must(lab.Start(release, env...)), must(lab.Scenarios(name))[0].Commands
+	l := must(lab.StartAs(script, release, env...))
 	t.Cleanup(func() {
 		if err := l.Stop(); err != nil {
 			t.Error(err)
 		}
 	})
-	for ; l.URLs == nil; commands = commands[1:] {
-		do(t, l, commands[0])
+	for _, command := range commands {
+		do(t, l, command)
 	}
-	return l, commands
+	return l
 }
 
 func do(t *testing.T, l *lab.Lab, command string) string {
@@ -60,7 +70,11 @@ func freeAddress() string {
 // startDaemon starts a program that takes --web.listen-address, waits until it is ready, and returns that address.
 func startDaemon(t *testing.T, program string, args ...string) string {
 	t.Helper()
-	address := freeAddress()
+	return startDaemonAt(t, freeAddress(), program, args...)
+}
+
+func startDaemonAt(t *testing.T, address, program string, args ...string) string {
+	t.Helper()
 	log := must(os.Create(filepath.Join(t.TempDir(), "log")))
 	daemon := exec.Command(program, append(args, "--web.listen-address="+address)...)
 	daemon.Stdout, daemon.Stderr = log, log

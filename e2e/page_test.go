@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"fmt"
+	"maps"
 	"math"
 	"path/filepath"
 	"slices"
@@ -65,6 +66,13 @@ func expected(timeline lab.Timeline) map[string]float64 {
 			add("yarn_queue_user_used", "queue", leaf, "leaf", "true", "user", user, "partition", partition)
 		}
 	}
+	maps.Copy(want, marked(timeline))
+	return want
+}
+
+// marked has the series that a scenario names itself.
+func marked(timeline lab.Timeline) map[string]float64 {
+	want := map[string]float64{}
 	for _, event := range timeline {
 		if event.Words[0] == "mark" && event.Words[1] == "shows" {
 			number, inGiB := strings.CutSuffix(strings.Replace(event.Words[3], "absent", "NaN", 1), "GiB")
@@ -115,6 +123,18 @@ func TestThePageSaysWhatTheLabRan(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestWaitsShowInTheMetrics(t *testing.T) {
+	for _, glob := range []string{"am-blacklisted", "waiting-limits"} {
+		eachRecording(t, glob, collectors.Options{}, func(t *testing.T, r replayed) {
+			want := marked(r.timeline)
+			if len(want) == 0 {
+				t.Fatal("the scenario names no series")
+			}
+			yarntest.WantSamples(t, yarntest.Samples(pageOf(r.snapshots[len(r.snapshots)-1])), want)
+		})
+	}
 }
 
 func TestGoldenPages(t *testing.T) {

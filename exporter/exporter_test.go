@@ -119,3 +119,17 @@ func TestPages(t *testing.T) {
 		}
 	}
 }
+
+func TestNodeDiscovery(t *testing.T) {
+	s := New(Options{Cluster: "east"})
+	if code := request(s, "/sd/nodes", "").Code; code != http.StatusServiceUnavailable {
+		t.Errorf("without a list: %d", code)
+	}
+	next := snapshot.Empty()
+	next.Roster = []snapshot.Member{{Host: "n1", Rack: "/r", Partition: "gpu", State: "running"}, {Host: "other:80/path?"}}
+	s.render(next)
+	const want = `[{"targets":["n1:19459"],"labels":{"__meta_yarn_partition":"gpu","__meta_yarn_rack":"/r","__meta_yarn_state":"running","node":"n1","yarn_cluster":"east"}}]`
+	if got := strings.Join(strings.Fields(request(s, "/sd/nodes", "").Body.String()), ""); got != want {
+		t.Errorf("got %s", got)
+	}
+}

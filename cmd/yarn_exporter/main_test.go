@@ -21,7 +21,7 @@ import (
 
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"yarn_exporter": main}) }
 
-// Each script has a stand-in ResourceManager at $RM, and free loopback addresses in $LISTEN and $NOBODY.
+// Each script has a stand-in ResourceManager at $RM, a NodeManager at $NM, and free loopback addresses in $LISTEN and $NOBODY.
 func TestCommandLine(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir: "testdata",
@@ -31,6 +31,11 @@ func TestCommandLine(t *testing.T) {
 			server := httptest.NewServer(yarntest.NewNetwork(rm))
 			env.Defer(server.Close)
 			env.Setenv("RM", server.Listener.Addr().String())
+			nm := yarntest.NewNodeManager()
+			nm.States[yarntest.ContainerID(1)] = "RUNNING"
+			nodeManager := httptest.NewServer(nm)
+			env.Defer(nodeManager.Close)
+			env.Setenv("NM", nodeManager.URL)
 			env.Setenv("RECORDINGS", lab.Path("e2e", "recordings", "3.4.1"))
 			timeline, err := lab.LoadTimeline(lab.Path("e2e", "recordings", "3.4.1", "waiting-limits.timeline"))
 			if err != nil {

@@ -34,6 +34,8 @@ type Lab struct {
 	// URLs has the ResourceManagers' web addresses, once they are started.
 	URLs     []string
 	Timeline Timeline
+	// Facts is the answer to "start".
+	Facts map[string]string
 
 	port int
 	// claim holds the last port of the block, to keep other labs out of it.
@@ -44,12 +46,16 @@ type Lab struct {
 }
 
 // Start starts a lab on free loopback ports. Its ResourceManagers wait for the command "start".
-func Start(release string, env ...string) (*Lab, error) {
-	l := &Lab{}
+func Start(release string, env ...string) (*Lab, error) { return StartAs("lab", release, env...) }
+
+// StartAs starts another of the lab's scripts, with its options: "node", or "secure https".
+func StartAs(script, release string, env ...string) (*Lab, error) {
+	l := &Lab{Facts: map[string]string{}}
 	if err := l.claimPorts(); err != nil {
 		return nil, err
 	}
-	l.process = exec.Command(Path("e2e", "lab", "lab"), release, strconv.Itoa(l.port))
+	words := strings.Fields(script)
+	l.process = exec.Command(Path("e2e", "lab", words[0]), append([]string{release, strconv.Itoa(l.port)}, words[1:]...)...)
 	l.process.Stderr, l.process.Env = os.Stderr, append(os.Environ(), env...)
 	in, inErr := l.process.StdinPipe()
 	out, outErr := l.process.StdoutPipe()
@@ -97,6 +103,10 @@ func (l *Lab) Do(command string) (string, error) {
 		return "", err
 	}
 	if words[0] == "start" {
+		for fact := range strings.FieldsSeq(answer) {
+			name, value, _ := strings.Cut(fact, "=")
+			l.Facts[name] = value
+		}
 		l.URLs = []string{fmt.Sprintf("http://127.0.0.1:%d", l.port)}
 		if len(words) > 1 && words[1] == "ha" {
 			l.URLs = append(l.URLs, fmt.Sprintf("http://127.0.0.1:%d", l.port+10))

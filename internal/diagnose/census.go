@@ -100,7 +100,7 @@ func leakFinding(node, application string, leaks []Cgroup) Finding {
 	}
 	if processes > 0 {
 		f.Summary += ", with " + Count(processes, "process", "processes")
-		if memory > 0 {
+		if memory >= 1<<20 {
 			f.Summary += " holding " + yarn.Bytes(memory)
 		}
 		f.Remedy = "See what the processes are with 'ps -fp PID', and end them if they are strays. " + f.Remedy

@@ -43,7 +43,9 @@ type Cgroup struct {
 
 	// listed is set while the list has its container alive, and vouched while only the answer by id does.
 	listed, vouched, confirmed bool
-	due                        time.Time
+	// doubted is set until the first answer by id, for one that access control may be keeping off the list.
+	doubted bool
+	due     time.Time
 }
 
 // NewLeaks returns a Leaks that has seen nothing.
@@ -78,7 +80,7 @@ func (l *Leaks) ObserveStart(startedOn float64) {
 	if startedOn != l.startedOn {
 		l.startedOn = startedOn
 		for _, c := range l.cgroups {
-			c.listed, c.vouched, c.confirmed, c.due = false, false, false, time.Time{}
+			*c = Cgroup{ID: c.ID, Since: c.Since, Contents: c.Contents}
 		}
 	}
 }
@@ -89,8 +91,11 @@ func (l *Leaks) ObserveContainers(now time.Time, list *yarn.Containers) {
 		switch state, known := list.States[id]; {
 		case known && state != yarn.ContainerDone:
 			*c = Cgroup{ID: id, listed: true}
-		case c.due.IsZero():
+		case !c.due.IsZero():
+		case known || c.listed:
 			c.listed, c.Since, c.due = false, cmp.Or(c.Since, now), now.Add(l.grace)
+		default:
+			c.doubted, c.Since, c.due = true, cmp.Or(c.Since, now), now
 		}
 	}
 	if len(l.cgroups) == 0 && slices.Contains(slices.Collect(maps.Values(list.States)), yarn.ContainerRunning) {
@@ -100,7 +105,7 @@ func (l *Leaks) ObserveContainers(now time.Time, list *yarn.Containers) {
 	}
 }
 
-// Suspects lists those that are due to be asked for by id: first those with processes, then the longest due.
+// Suspects lists those that are due to be asked for by id: first those with processes, then those asked before.
 func (l *Leaks) Suspects(now time.Time) []string {
 	var due []*Cgroup
 	for _, c := range l.cgroups {
@@ -109,10 +114,13 @@ func (l *Leaks) Suspects(now time.Time) []string {
 		}
 	}
 	urgency := func(c *Cgroup) int {
-		if c.Processes > 0 && !c.vouched {
+		switch {
+		case c.Processes > 0 && !c.vouched:
 			return 0
+		case !c.doubted:
+			return 1
 		}
-		return 1
+		return 2
 	}
 	slices.SortFunc(due, func(a, b *Cgroup) int {
 		return cmp.Or(urgency(a)-urgency(b), a.due.Compare(b.due), cmp.Compare(a.ID, b.ID))
@@ -133,8 +141,8 @@ func (l *Leaks) ObserveAnswer(now time.Time, id, state string, contents cgroup.C
 		delete(l.cgroups, id)
 	case state != yarn.ContainerDone && state != yarn.ContainerForgotten:
 		*c = Cgroup{ID: id, vouched: true, due: now.Add(l.grace)}
-	case c.vouched: // It has ended since, and gets the grace of any other.
-		*c = Cgroup{ID: id, Since: now, Contents: contents, due: now.Add(l.grace)}
+	case c.vouched, c.doubted: // It may have ended a moment ago, and gets the grace of any other.
+		*c = Cgroup{ID: id, Since: cmp.Or(c.Since, now), Contents: contents, due: now.Add(l.grace)}
 	default:
 		c.confirmed, c.Contents = true, contents
 	}

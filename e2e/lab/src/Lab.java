@@ -76,6 +76,7 @@ public final class Lab {
       case "resume" -> app(c).paused = false;
       case "move" -> app(c).move(c.word(2));
       case "kill" -> app(c).kill();
+      case "conf" -> { return managers.work.toString(); }
       case "granted" -> { return granted.toString(); }
       case "truth" -> { return Truth.of(this); }
       case "wait" -> Thread.sleep(1000L * c.number(1));

@@ -1,0 +1,220 @@
+package collectors
+
+import (
+	"context"
+	"net/http"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"pgregory.net/rapid"
+
+	"yarn_exporter/internal/diagnose"
+	"yarn_exporter/internal/snapshot"
+	"yarn_exporter/internal/yarntest"
+)
+
+type nodeRig struct {
+	*rig
+	nm      *yarntest.NodeManager
+	options NodeOptions
+	dir     string
+}
+
+func newNodeRig(t tester, dir string) nodeRig {
+	nm := yarntest.NewNodeManager()
+	return nodeRig{&rig{t: t}, nm, NodeOptions{URL: "nm", Grace: 30 * time.Second, CgroupPaths: []string{dir}, Transport: nm}, dir}
+}
+
+func (r nodeRig) start() {
+	node, err := NewNode(r.options)
+	if err != nil {
+		r.t.Fatalf("%v", err)
+	}
+	r.latest.Store(snapshot.EmptyNode())
+	ctx, stop := context.WithCancel(context.Background())
+	var running sync.WaitGroup
+	running.Go(func() { node.Run(ctx, r.latest.Store) })
+	r.t.Cleanup(func() { stop(); running.Wait() })
+}
+
+// add makes a container's cgroup. Without a state, the NodeManager does not know it.
+func (r nodeRig) add(number int, state, pids string) string {
+	id := yarntest.ContainerID(number)
+	if state != "" {
+		r.nm.Edit(func() { r.nm.States[id] = state })
+	}
+	err := os.MkdirAll(filepath.Join(r.dir, id), 0o750)
+	if err == nil && pids != "" {
+		err = os.WriteFile(filepath.Join(r.dir, id, "cgroup.procs"), []byte(pids), 0o600)
+	}
+	if err != nil {
+		r.t.Fatalf("%v", err)
+	}
+	return id
+}
+
+// counts wants those of live, leaked_empty, leaked_populated and unknown.
+func counts(want ...int) func(*snapshot.Snapshot) bool {
+	return func(s *snapshot.Snapshot) bool {
+		return s.Node.Cgroups != nil && slices.EqualFunc(diagnose.CgroupStates(), want, func(state string, n int) bool { return s.Node.Cgroups.Counts[state] == n })
+	}
+}
+
+func TestALeakIsFoundWithinAMinuteAndOnlyWhileTheNodeManagerAnswers(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		r := newNodeRig(t, t.TempDir())
+		r.add(1, "RUNNING", "11")
+		r.nm.Unlisted[r.add(2, "RUNNING", "12")] = true
+		r.start()
+		r.silent(61)
+		r.add(3, "DONE", "13\n14\n")
+		r.add(4, "", "")
+		r.silent(30)
+		f := r.within(30, "both leaks", counts(2, 1, 1, 0)).Findings[0]
+		if f.Application != "application_1_0001" || f.Node != "n1.test" || len(f.Containers) != 2 || !slices.Equal(f.PIDs, []int{13, 14}) {
+			t.Errorf("the finding is %+v", f)
+		}
+		for path, status := range map[string]int{"/": http.StatusServiceUnavailable, "containers": http.StatusForbidden, "info": http.StatusUnauthorized} {
+			r.nm.Edit(func() { r.nm.Refuses[path] = status })
+			if s := r.within(16, "all unknown", counts(0, 0, 0, 4)); len(s.Findings) > 0 || !s.Blind(diagnose.CgroupsLeaked) {
+				t.Errorf("with %s refused: %+v", path, s.Report)
+			}
+			r.nm.Edit(func() { clear(r.nm.Refuses); r.nm.StartedOn += 1000 })
+			r.within(60, "the leaks again", counts(2, 1, 1, 0))
+		}
+	})
+}
+
+func TestAProxysNotFoundConfirmsNothing(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		r := newNodeRig(t, t.TempDir())
+		r.add(1, "", "11")
+		r.nm.Refuses["containers/"] = http.StatusNotFound
+		r.start()
+		if s := r.silent(120); !counts(0, 0, 0, 1)(s) || !s.Blind(diagnose.CgroupsLeaked) {
+			t.Errorf("got %+v", s.Report)
+		}
+	})
+}
+
+func TestANodeWithoutCgroups(t *testing.T) {
+	for reason, wantBlind := range map[string]bool{"": true, "its executor makes none": false} {
+		synctest.Test(t, func(t *testing.T) {
+			r := newNodeRig(t, t.TempDir()+"/absent")
+			r.options.NoCgroups = reason
+			r.start()
+			if s := r.silent(20); s.Node.Cgroups != nil || s.Node.NoCgroups != reason || s.Blind(diagnose.CgroupsLeaked) != wantBlind || s.Node.Info == nil {
+				t.Errorf("got %+v, %+v", s.Node, s.Report)
+			}
+		})
+	}
+}
+
+func TestRequestsForManyLeaksAreBounded(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		r := newNodeRig(t, t.TempDir())
+		for i := range 3 * checksPerPoll {
+			r.add(i, "", "")
+		}
+		r.start()
+		for poll, before := 0, 0; poll < 9; poll++ {
+			r.watch(14, nil)
+			r.nm.Edit(func() {
+				if sent := r.nm.Requests - before; sent > checksPerPoll+4 || poll == 8 && sent > 4 {
+					t.Errorf("%d requests in poll %d", sent, poll)
+				}
+				before = r.nm.Requests
+			})
+			r.watch(1, nil)
+		}
+		r.within(1, "all are leaks", counts(0, 3*checksPerPoll, 0, 0))
+	})
+}
+
+func TestExactlyTheAbandonedCgroupsLeak(t *testing.T) {
+	rapid.Check(t, func(rt *rapid.T) {
+		dir := t.TempDir()
+		rapid.SyncTest(rt, func(rt *rapid.T) {
+			r := newNodeRig(rt, dir)
+			r.start()
+			var abandoned []string
+			check := func(s *snapshot.Snapshot) {
+				for _, f := range s.Findings {
+					if i := slices.IndexFunc(f.Containers, func(id string) bool { return !slices.Contains(abandoned, id) }); i >= 0 {
+						rt.Fatalf("%s is no leak", f.Containers[i])
+					}
+				}
+			}
+			for i := range rapid.IntRange(1, 8).Draw(rt, "containers") {
+				hidden, restart := rapid.Bool().Draw(rt, "hidden"), rapid.Bool().Draw(rt, "restart")
+				id := r.add(i, "RUNNING", "7")
+				r.nm.Edit(func() {
+					if r.nm.Unlisted[id] = hidden; restart {
+						r.nm.StartedOn += 1000
+					}
+				})
+				r.watch(rapid.IntRange(0, 70).Draw(rt, "life"), check)
+				r.nm.Edit(func() { delete(r.nm.States, id) })
+				if rapid.Bool().Draw(rt, "leaks") {
+					abandoned = append(abandoned, id)
+					continue
+				}
+				r.watch(rapid.IntRange(0, 3).Draw(rt, "cleanup"), check)
+				if err := os.RemoveAll(filepath.Join(dir, id)); err != nil {
+					rt.Fatal(err)
+				}
+			}
+			if s := r.watch(90, check); !counts(0, 0, len(abandoned), 0)(s) {
+				rt.Fatalf("want %d leaks: %+v", len(abandoned), s.Node.Cgroups)
+			}
+		})
+	})
+}
+
+func TestASweepAsksAgainBeforeEachRemoval(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		r := newNodeRig(t, t.TempDir())
+		empty, revived, filled, late := r.add(1, "", ""), r.add(2, "", ""), r.add(3, "", ""), r.add(4, "", "")
+		sweeper, _ := NewSweeper(r.options)
+		if census, err := sweeper.Find(t.Context(), func(int) {}); err != nil || len(census.Leaks) != 4 {
+			t.Fatalf("%+v, %v", census, err)
+		}
+		r.add(2, "RUNNING", "")
+		r.add(3, "", "7")
+		for _, id := range []string{empty, revived, filled, late} {
+			if id == late {
+				r.nm.StartedOn += 1000
+			}
+			err := sweeper.Remove(t.Context(), id)
+			if _, gone := os.Stat(filepath.Join(r.dir, id)); (err == nil) != (id == empty) || (gone != nil) != (id == empty) {
+				t.Errorf("%s: %v, %v", id, err, gone)
+			}
+		}
+	})
+}
+
+func TestAFailoverDoesNotEmptyTheRoster(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		first, second := yarntest.NewManager(), yarntest.NewManager()
+		first.AddNode(1024, 0)
+		first.Down, second.Standby = true, true
+		r := start(t, Options{}, first, second)
+		if s := r.watch(20, nil); s.Roster != nil {
+			t.Fatalf("before any list: %v", s.Roster)
+		}
+		r.Edit(func() { first.Down = false })
+		r.within(20, "a roster", func(s *snapshot.Snapshot) bool { return len(s.Roster) == 1 })
+		r.Edit(func() { first.Down, second.Standby = true, false })
+		r.watch(300, func(s *snapshot.Snapshot) {
+			if len(s.Roster) != 1 {
+				t.Fatalf("the roster is %v", s.Roster)
+			}
+		})
+		r.within(400, "a host that never returns is dropped", func(s *snapshot.Snapshot) bool { return s.Roster != nil && len(s.Roster) == 0 })
+	})
+}
