@@ -92,7 +92,7 @@ func (l *Leaks) ObserveContainers(now time.Time, list *yarn.Containers) {
 		case known && state != yarn.ContainerDone:
 			*c = Cgroup{ID: id, listed: true}
 		case !c.due.IsZero():
-		case known || c.listed:
+		case known:
 			c.listed, c.Since, c.due = false, cmp.Or(c.Since, now), now.Add(l.grace)
 		default:
 			c.doubted, c.Since, c.due = true, cmp.Or(c.Since, now), now

@@ -1,0 +1,148 @@
+# In each, the cluster "east" has the fault, and "well" its look-alike.
+rule_files: [../alerts.yml]
+evaluation_interval: 1m
+
+tests:
+  - name: YarnAMLimitReached fires, and not for a full cluster
+    interval: 1m
+    input_series:
+      - {series: 'yarn_queue_longest_wait_seconds{job="yarn",yarn_cluster="east",instance="a",queue="root.a",leaf="true",reason="am_limit"}', values: 4000+60x200}
+      - {series: 'yarn_cluster_allocated_memory_bytes{job="yarn",yarn_cluster="east",instance="a"}', values: 20x200}
+      - {series: 'yarn_cluster_capacity_memory_bytes{job="yarn",yarn_cluster="east",instance="a"}', values: 100x200}
+      - {series: 'yarn_queue_longest_wait_seconds{job="yarn",yarn_cluster="east",instance="b",queue="root.a",leaf="true",reason="am_limit"}', values: 4000+60x200}
+      - {series: 'yarn_cluster_allocated_memory_bytes{job="yarn",yarn_cluster="east",instance="b"}', values: 20x200}
+      - {series: 'yarn_cluster_capacity_memory_bytes{job="yarn",yarn_cluster="east",instance="b"}', values: 100x200}
+      - {series: 'yarn_queue_longest_wait_seconds{job="yarn",yarn_cluster="well",instance="a",queue="root.a",leaf="true",reason="am_limit"}', values: 4000+60x200}
+      - {series: 'yarn_cluster_allocated_memory_bytes{job="yarn",yarn_cluster="well",instance="a"}', values: 99x200}
+      - {series: 'yarn_cluster_capacity_memory_bytes{job="yarn",yarn_cluster="well",instance="a"}', values: 100x200}
+    alert_rule_test:
+      - {eval_time: 4m, alertname: YarnAMLimitReached}
+      - eval_time: 5m
+        alertname: YarnAMLimitReached
+        exp_alerts: &AMLimitReached
+          - exp_labels: {severity: warning, job: yarn, yarn_cluster: east, queue: root.a}
+            exp_annotations:
+              summary: The AM limit holds YARN applications back on a cluster with room.
+              description: Applications in root.a of east cannot start because of its AM limit, although much of the cluster is free.
+              runbook: /runbooks/YarnAMLimitReached
+      - {eval_time: 12m, alertname: YarnAMLimitReached, exp_alerts: *AMLimitReached}
+
+  - name: YarnNoNodesForWork fires, and not for a full partition, and nodes that are starting
+    interval: 1m
+    input_series:
+      - {series: 'yarn_queue_longest_wait_seconds{job="yarn",yarn_cluster="east",instance="a",queue="root.a",leaf="true",reason="no_nodes"}', values: 4000+60x200}
+      - {series: 'yarn_queue_longest_wait_seconds{job="yarn",yarn_cluster="east",instance="b",queue="root.a",leaf="true",reason="no_nodes"}', values: 4000+60x200}
+      - {series: 'yarn_queue_longest_wait_seconds{job="yarn",yarn_cluster="well",instance="a",queue="root.a",leaf="true",reason="partition_full"}', values: 4000+60x200}
+      - {series: 'yarn_queue_longest_wait_seconds{job="yarn",yarn_cluster="well",instance="a",queue="root.a",leaf="true",reason="no_nodes"}', values: 60x200}
+    alert_rule_test:
+      - {eval_time: 4m, alertname: YarnNoNodesForWork}
+      - eval_time: 5m
+        alertname: YarnNoNodesForWork
+        exp_alerts: &NoNodesForWork
+          - exp_labels: {severity: warning, job: yarn, yarn_cluster: east, queue: root.a}
+            exp_annotations:
+              summary: YARN applications wait for nodes that are not there.
+              description: Applications in root.a of east ask for a partition that has no running node.
+              runbook: /runbooks/YarnNoNodesForWork
+      - {eval_time: 12m, alertname: YarnNoNodesForWork, exp_alerts: *NoNodesForWork}
+
+  - name: YarnAMNotRegistering fires, and not for a slow start
+    interval: 1m
+    input_series:
+      - {series: 'yarn_queue_longest_wait_seconds{job="yarn",yarn_cluster="east",instance="a",queue="root.a",leaf="true",reason="am_not_registered"}', values: 4000+60x200}
+      - {series: 'yarn_queue_longest_wait_seconds{job="yarn",yarn_cluster="east",instance="b",queue="root.a",leaf="true",reason="am_not_registered"}', values: 4000+60x200}
+      - {series: 'yarn_queue_longest_wait_seconds{job="yarn",yarn_cluster="well",instance="a",queue="root.a",leaf="true",reason="am_not_registered"}', values: 45x200}
+    alert_rule_test:
+      - {eval_time: 1m, alertname: YarnAMNotRegistering}
+      - eval_time: 2m
+        alertname: YarnAMNotRegistering
+        exp_alerts: &AMNotRegistering
+          - exp_labels: {severity: warning, job: yarn, yarn_cluster: east, queue: root.a}
+            exp_annotations:
+              summary: A YARN ApplicationMaster does not register.
+              description: An AM in root.a of east has its container, and has not registered for minutes.
+              runbook: /runbooks/YarnAMNotRegistering
+      - {eval_time: 9m, alertname: YarnAMNotRegistering, exp_alerts: *AMNotRegistering}
+
+  - name: YarnAMsFillQueue fires, and not for a queue full of tasks
+    interval: 1m
+    input_series:
+      - {series: 'yarn_queue_am_used_memory_bytes{job="yarn",yarn_cluster="east",instance="a",queue="root.a",leaf="true",partition="_default"}', values: 95x200}
+      - {series: 'yarn_queue_max_memory_bytes{job="yarn",yarn_cluster="east",instance="a",queue="root.a",leaf="true",partition="_default"}', values: 100x200}
+      - {series: 'yarn_queue_pending_memory_bytes{job="yarn",yarn_cluster="east",instance="a",queue="root.a",leaf="true",partition="_default"}', values: 50x200}
+      - {series: 'yarn_queue_am_used_memory_bytes{job="yarn",yarn_cluster="east",instance="b",queue="root.a",leaf="true",partition="_default"}', values: 95x200}
+      - {series: 'yarn_queue_max_memory_bytes{job="yarn",yarn_cluster="east",instance="b",queue="root.a",leaf="true",partition="_default"}', values: 100x200}
+      - {series: 'yarn_queue_pending_memory_bytes{job="yarn",yarn_cluster="east",instance="b",queue="root.a",leaf="true",partition="_default"}', values: 50x200}
+      - {series: 'yarn_queue_am_used_memory_bytes{job="yarn",yarn_cluster="well",instance="a",queue="root.a",leaf="true",partition="_default"}', values: 10x200}
+      - {series: 'yarn_queue_max_memory_bytes{job="yarn",yarn_cluster="well",instance="a",queue="root.a",leaf="true",partition="_default"}', values: 100x200}
+      - {series: 'yarn_queue_pending_memory_bytes{job="yarn",yarn_cluster="well",instance="a",queue="root.a",leaf="true",partition="_default"}', values: 500x200}
+    alert_rule_test:
+      - {eval_time: 29m, alertname: YarnAMsFillQueue}
+      - eval_time: 30m
+        alertname: YarnAMsFillQueue
+        exp_alerts: &AMsFillQueue
+          - exp_labels: {severity: warning, job: yarn, yarn_cluster: east, queue: root.a, partition: _default}
+            exp_annotations:
+              summary: ApplicationMasters fill a YARN queue.
+              description: AMs take nearly all of root.a in the partition _default of east, and leave no room for their own tasks.
+              runbook: /runbooks/YarnAMsFillQueue
+      - {eval_time: 37m, alertname: YarnAMsFillQueue, exp_alerts: *AMsFillQueue}
+
+  - name: YarnRunawayRequests fires, and not for a large job
+    interval: 1m
+    input_series:
+      - {series: 'yarn_queue_pending_containers{job="yarn",yarn_cluster="east",instance="a",queue="root.a",leaf="true",partition="_default"}', values: 20000000x200}
+      - {series: 'yarn_queue_pending_containers{job="yarn",yarn_cluster="east",instance="b",queue="root.a",leaf="true",partition="_default"}', values: 20000000x200}
+      - {series: 'yarn_queue_pending_containers{job="yarn",yarn_cluster="well",instance="a",queue="root.a",leaf="true",partition="_default"}', values: 50000x200}
+    alert_rule_test:
+      - {eval_time: 14m, alertname: YarnRunawayRequests}
+      - eval_time: 15m
+        alertname: YarnRunawayRequests
+        exp_alerts: &RunawayRequests
+          - exp_labels: {severity: warning, job: yarn, yarn_cluster: east, queue: root.a, partition: _default}
+            exp_annotations:
+              summary: A YARN queue has an absurd number of requests.
+              description: Applications in root.a of east ask for 20M containers in the partition _default.
+              runbook: /runbooks/YarnRunawayRequests
+      - {eval_time: 22m, alertname: YarnRunawayRequests, exp_alerts: *RunawayRequests}
+
+  - name: YarnApplicationFailureSurge fires, and not for a busy cluster with a usual share of failures
+    interval: 1m
+    input_series:
+      - {series: 'yarn_cluster_applications_finished_total{job="yarn",yarn_cluster="east",instance="a",result="failed"}', values: 0+20x200}
+      - {series: 'yarn_cluster_applications_finished_total{job="yarn",yarn_cluster="east",instance="a",result="completed"}', values: 0+1x200}
+      - {series: 'yarn_cluster_applications_finished_total{job="yarn",yarn_cluster="east",instance="b",result="failed"}', values: 0+20x200}
+      - {series: 'yarn_cluster_applications_finished_total{job="yarn",yarn_cluster="east",instance="b",result="completed"}', values: 0+1x200}
+      - {series: 'yarn_cluster_applications_finished_total{job="yarn",yarn_cluster="well",instance="a",result="failed"}', values: 0+20x200}
+      - {series: 'yarn_cluster_applications_finished_total{job="yarn",yarn_cluster="well",instance="a",result="completed"}', values: 0+400x200}
+    alert_rule_test:
+      - {eval_time: 5m, alertname: YarnApplicationFailureSurge}
+      - eval_time: 6m
+        alertname: YarnApplicationFailureSurge
+        exp_alerts: &ApplicationFailureSurge
+          - exp_labels: {severity: warning, job: yarn, yarn_cluster: east}
+            exp_annotations:
+              summary: Most YARN applications fail.
+              description: More applications have failed than completed in east in the last 15 minutes.
+              runbook: /runbooks/YarnApplicationFailureSurge
+      - {eval_time: 13m, alertname: YarnApplicationFailureSurge, exp_alerts: *ApplicationFailureSurge}
+
+  - name: YarnGrantedContainersUnused fires, and not for containers on their way, and nodes without an agent
+    interval: 1m
+    input_series:
+      - {series: 'yarn_node_containers{job="yarn",yarn_cluster="east",instance="a",node="n1"}', values: 100x200}
+      - {series: 'yarn_nodemanager_containers{job="yarn",yarn_cluster="east",instance="a",node="n1",state="running"}', values: 60x200}
+      - {series: 'yarn_node_containers{job="yarn",yarn_cluster="well",instance="a",node="n1"}', values: 100x200}
+      - {series: 'yarn_node_containers{job="yarn",yarn_cluster="well",instance="a",node="without-agent"}', values: 100x200}
+      - {series: 'yarn_nodemanager_containers{job="yarn",yarn_cluster="well",instance="a",node="n1",state="running"}', values: 97x200}
+    alert_rule_test:
+      - {eval_time: 29m, alertname: YarnGrantedContainersUnused}
+      - eval_time: 30m
+        alertname: YarnGrantedContainersUnused
+        exp_alerts: &GrantedContainersUnused
+          - exp_labels: {severity: info, yarn_cluster: east}
+            exp_annotations:
+              summary: YARN applications hold containers that they do not launch.
+              description: The ResourceManager of east has granted 40 more containers than its NodeManagers run.
+              runbook: /runbooks/YarnGrantedContainersUnused
+      - {eval_time: 37m, alertname: YarnGrantedContainersUnused, exp_alerts: *GrantedContainersUnused}
