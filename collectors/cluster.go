@@ -27,8 +27,10 @@ type Cluster struct {
 	replies  yarn.Cluster
 	assigned float64
 	meter    *rate.Meter
-	doctor   *diagnose.Doctor
-	roster   roster
+	// gauge stands in for meter where there is no /jmx.
+	gauge  *rate.Meter
+	doctor *diagnose.Doctor
+	roster roster
 
 	published *snapshot.Snapshot
 }

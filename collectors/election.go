@@ -1,6 +1,7 @@
 package collectors
 
 import (
+	"context"
 	"slices"
 	"time"
 
@@ -24,7 +25,7 @@ func (c *Cluster) addManagers(addresses []yarn.Address) {
 	for i, address := range addresses {
 		manager := &c.managers[i]
 		manager.Address = address
-		s := c.add("info@"+address.Name(), everyPoll, fixed(address), always(ask(&c.poller, yarn.InfoEndpoint(), func(now time.Time, info *yarn.Info, err *yarn.Error) {
+		s := c.add("info@"+address.Name(), everyPoll, fixed(address), always(c.askInfo(func(now time.Time, info *yarn.Info, err *yarn.Error) {
 			if err != nil && err.Cause == yarn.Timeout && manager == c.followed && c.servesAsActive(now) {
 				return
 			}
@@ -33,6 +34,19 @@ func (c *Cluster) addManagers(addresses []yarn.Address) {
 		})), func() {})
 		c.elections = append(c.elections, s)
 		c.addDaemonSources(manager)
+	}
+}
+
+// askInfo gets past a gateway that is stuck on a standby. A gateway moves on when it is redirected, which /info never is.
+func (c *Cluster) askInfo(took func(time.Time, *yarn.Info, *yarn.Error)) request {
+	return func(ctx context.Context, from yarn.Address) (func(time.Time), *yarn.Error) {
+		info, err := yarn.InfoEndpoint().Fetch(ctx, c.client, from)
+		if err == nil && !info.Active() && from.Gateway() {
+			if _, redirected := yarn.TotalsEndpoint().Fetch(ctx, c.client, from); redirected == nil {
+				info, err = yarn.InfoEndpoint().Fetch(ctx, c.client, from)
+			}
+		}
+		return outcome(info, err, took)
 	}
 }
 

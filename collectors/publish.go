@@ -7,7 +7,6 @@ import (
 	"yarn_exporter/internal/diagnose"
 	"yarn_exporter/internal/rate"
 	"yarn_exporter/internal/snapshot"
-	"yarn_exporter/internal/yarn"
 )
 
 func (c *Cluster) snapshot(now time.Time) *snapshot.Snapshot {
@@ -25,7 +24,7 @@ func (c *Cluster) snapshot(now time.Time) *snapshot.Snapshot {
 	}
 	s.Sources, s.Ready = c.health(now)
 	s.Ready = s.Ready || c.published.Ready
-	if !yarn.Known(c.assigned) && c.selection.Any(snapshot.Assignments) {
+	if c.currentMeter() == nil && c.selection.Any(snapshot.Assignments) {
 		s.BlindSpots = append(s.BlindSpots, diagnose.Blind(diagnose.AssignmentRate, "there is no current reading of /jmx", diagnose.GrantJMX))
 	}
 	c.roster.observe(now, c.replies.Nodes)
@@ -37,22 +36,6 @@ func (c *Cluster) snapshot(now time.Time) *snapshot.Snapshot {
 	c.logFindings(c.published.Findings, s.Findings)
 	c.published = s
 	return s
-}
-
-func (c *Cluster) rates() []snapshot.Rate {
-	if !yarn.Known(c.assigned) {
-		return nil
-	}
-	var rates []snapshot.Rate
-	for _, window := range []struct {
-		name   string
-		length time.Duration
-	}{{"1m", time.Minute}, {"5m", 5 * time.Minute}, {"15m", 15 * time.Minute}} {
-		if perSecond, known := c.meter.PerSecond(window.length); known {
-			rates = append(rates, snapshot.Rate{Window: window.name, PerSecond: perSecond})
-		}
-	}
-	return rates
 }
 
 // extendHistory only ever appends, so that earlier snapshots can share the slice.

@@ -107,13 +107,17 @@ func keep[T any](p *poller, name string, pace pace, target func() *yarn.Address,
 func ask[T any](p *poller, endpoint yarn.Endpoint[T], took func(now time.Time, reply T, err *yarn.Error)) request {
 	return func(ctx context.Context, from yarn.Address) (func(time.Time), *yarn.Error) {
 		reply, err := endpoint.Fetch(ctx, p.client, from)
-		if err != nil {
-			var none T
-			failure := yarn.Explain(err)
-			return func(now time.Time) { took(now, none, failure) }, failure
-		}
-		return func(now time.Time) { took(now, reply, nil) }, nil
+		return outcome(reply, err, took)
 	}
+}
+
+func outcome[T any](reply T, err error, took func(time.Time, T, *yarn.Error)) (func(time.Time), *yarn.Error) {
+	if err != nil {
+		var none T
+		failure := yarn.Explain(err)
+		return func(now time.Time) { took(now, none, failure) }, failure
+	}
+	return func(now time.Time) { took(now, reply, nil) }, nil
 }
 
 // settle notes the outcome of a request, and sets when the next is due.

@@ -1,7 +1,6 @@
 package collectors
 
 import (
-	"context"
 	"time"
 
 	"yarn_exporter/internal/snapshot"
@@ -19,7 +18,11 @@ func (c *Cluster) addSources() {
 	// A hung scheduler may not say which it is.
 	mayBeFair := func() bool { return r.Scheduler == nil || r.Scheduler.Kind == yarn.FairScheduler }
 
-	c.addAssignments().when(func() bool { return on(snapshot.Assignments, findings) })
+	counter := c.addAssignments()
+	counter.when(func() bool { return on(snapshot.Assignments, findings) })
+	c.addAssignmentGauge().when(func() bool {
+		return on(snapshot.Assignments) && withheld(counter.Err) && r.Totals != nil && yarn.Known(r.Totals.AssignedPerSecond)
+	})
 	poll(c, "totals", everyPoll, yarn.TotalsEndpoint(), &r.Totals).
 		when(func() bool { return on(cluster, findings, partitions, scheduler) })
 	poll(c, "scheduler_beans", everyPoll, yarn.SchedulerBeansEndpoint(), &r.SchedulerBeans).
@@ -71,32 +74,4 @@ func followUp[T any](c *Cluster, name string, want func(time.Time) (string, bool
 		}
 		return ask(&c.poller, endpoint(subject), func(now time.Time, reply *T, _ *yarn.Error) { took(now, subject, reply) })
 	}, func() {}))
-}
-
-func (c *Cluster) addAssignments() *source {
-	took := func(now time.Time, count float64, err *yarn.Error) {
-		if err != nil {
-			return
-		}
-		if count < c.assigned {
-			c.askManagersSoon(now) // A ResourceManager that has stepped down answers with zeros.
-		}
-		c.assigned = count
-		c.meter.Observe(now, count)
-		c.doctor.ObserveAssigned(now, count)
-	}
-	fifo := false // Only the one request in flight touches it.
-	return c.following(c.add("assignments", everySecond, c.followedAddress, always(func(ctx context.Context, from yarn.Address) (func(time.Time), *yarn.Error) {
-		apply, err := ask(&c.poller, yarn.AssignedEndpoint(fifo), took)(ctx, from)
-		if yarn.LacksRootBean(err) {
-			if other, otherErr := ask(&c.poller, yarn.AssignedEndpoint(!fifo), took)(ctx, from); otherErr == nil {
-				fifo = !fifo
-				return other, nil
-			}
-		}
-		return apply, err
-	}), func() {
-		c.assigned = yarn.Unknown()
-		c.doctor.ObserveAssigned(time.Time{}, c.assigned)
-	}))
 }

@@ -75,9 +75,10 @@ func withManyQueues(s snapshot.Snapshot) *snapshot.Snapshot {
 func TestLiveTheStatusPageInABrowser(t *testing.T) {
 	t.Parallel()
 	r := replay(t, must(lab.Scenarios("waiting-limits"))[0], "3.4.1", collectors.Options{})
-	handler := exporter.New(exporter.Options{RoutePrefix: "/ops/yarn"})
-	go handler.Run(t.Context())
-	handler.Publish(withManyQueues(*r.snapshots[len(r.snapshots)-1]))
+	view := exporter.NewView(exporter.ViewOptions{})
+	handler := exporter.New(exporter.Options{RoutePrefix: "/ops/yarn"}, view)
+	go view.Run(t.Context())
+	view.Publish(withManyQueues(*r.snapshots[len(r.snapshots)-1]))
 	routes := http.NewServeMux()
 	routes.Handle("/", handler)
 	routes.HandleFunc("/inspector", func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "<!doctype html>"+inspector) })

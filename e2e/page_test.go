@@ -22,8 +22,8 @@ func everything() collectors.Options {
 }
 
 func pageOf(s *snapshot.Snapshot) string {
-	bulk, dropped, err := families.Bulk(s)
-	return yarntest.Text(must(bulk, err)) + yarntest.Text(must(families.Live(s, dropped)))
+	bulk, dropped := families.Bulk(nil, s)
+	return string(families.Live(bulk, s, dropped))
 }
 
 // expected works out, from what the lab knows that it ran, the series that must say so.
@@ -144,6 +144,7 @@ func TestGoldenPages(t *testing.T) {
 			yarntest.Promtool(t, page, "check", "metrics")
 			// Help and types are in docs/metrics.md.
 			lines := slices.DeleteFunc(slices.Collect(strings.Lines(page)), func(line string) bool { return line[0] == '#' })
+			slices.Sort(lines)
 			yarntest.Golden(t, filepath.Join("recordings", r.release, r.scenario.Name+".prom"), strings.Join(lines, ""))
 		})
 	}

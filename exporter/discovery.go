@@ -19,24 +19,45 @@ type targetGroup struct {
 // hostName keeps what a node chose to register as from steering Prometheus to a path or a port.
 var hostName = regexp.MustCompile(`^[\w.-]+$`)
 
-// nodeTargets tells whether there is a list yet. An error, unlike an empty list, makes Prometheus keep its own.
-func (s *Server) nodeTargets() ([]targetGroup, bool) {
-	roster, groups := s.served.Load().Roster, []targetGroup{}
-	for _, m := range roster {
-		if hostName.MatchString(m.Host) || net.ParseIP(m.Host) != nil {
-			groups = append(groups, targetGroup{[]string{net.JoinHostPort(m.Host, strconv.Itoa(s.options.NodePort))}, map[string]string{
-				clusterLabel: s.options.Cluster, "node": m.Host,
+// serveNodeTargets answers with an error while it has no list, since that makes Prometheus keep its own.
+// A cluster that cannot be reached does not hold up the others.
+func (s *Server) serveNodeTargets(w http.ResponseWriter, _ *http.Request, views []*View) {
+	groups, listed := []targetGroup{}, 0
+	for _, v := range views {
+		roster := v.served.Load().Roster
+		if roster != nil {
+			listed++
+		}
+		for _, m := range roster {
+			if !hostName.MatchString(m.Host) && net.ParseIP(m.Host) == nil {
+				continue
+			}
+			labels := map[string]string{
+				clusterLabel: v.options.Cluster, "node": m.Host,
 				"__meta_yarn_rack": m.Rack, "__meta_yarn_partition": m.Partition, "__meta_yarn_state": m.State,
-			}})
+			}
+			if s.options.Recording != "" {
+				labels["__meta_yarn_recording"] = s.options.Recording
+			}
+			groups = append(groups, targetGroup{[]string{net.JoinHostPort(m.Host, strconv.Itoa(v.options.NodePort))}, labels})
 		}
 	}
-	return groups, roster != nil
-}
-
-func (s *Server) serveNodeTargets(w http.ResponseWriter, _ *http.Request) {
-	if groups, listed := s.nodeTargets(); listed {
+	if listed == len(views) || listed > 0 && allReady(views) {
 		serveJSON(w, groups)
 	} else {
-		plain(w, http.StatusServiceUnavailable, "the ResourceManager has not listed its nodes yet")
+		plain(w, http.StatusServiceUnavailable, "no ResourceManager has listed its nodes yet")
 	}
+}
+
+// serveClusterTargets points Prometheus back at the address by which it came.
+func (s *Server) serveClusterTargets(w http.ResponseWriter, r *http.Request, views []*View) {
+	groups := []targetGroup{}
+	for _, v := range views {
+		labels := map[string]string{clusterLabel: v.options.Cluster, "__param_cluster": v.options.Cluster}
+		if s.prefix() != "" {
+			labels["__metrics_path__"] = s.prefix() + "/metrics"
+		}
+		groups = append(groups, targetGroup{[]string{r.Host}, labels})
+	}
+	serveJSON(w, groups)
 }

@@ -1,13 +1,13 @@
-// Package exporter serves a cluster's or a node's snapshots over HTTP. A request never reaches Hadoop.
+// Package exporter serves clusters' or a node's snapshots over HTTP, and pushes them. A request never reaches Hadoop.
 package exporter
 
 import (
 	"cmp"
-	"context"
 	"html/template"
 	"log/slog"
 	"net/http"
 	"path"
+	"slices"
 	"strings"
 	"sync/atomic"
 
@@ -16,8 +16,6 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/collectors"
 	"github.com/prometheus/client_golang/prometheus/collectors/version"
-
-	"yarn_exporter/internal/snapshot"
 )
 
 // Options configures a Server. The zero value is usable.
@@ -26,15 +24,11 @@ type Options struct {
 	Recording string
 	// RoutePrefix is a path that every route is served under, for a proxy that does not strip it.
 	RoutePrefix string
-	// Cluster is the label yarn_cluster in discovery, "default" by default. NodePort is where the nodes' agents
-	// listen, 19459 by default.
-	Cluster  string
-	NodePort int
-	// Node is set if the snapshots are a node's.
-	Node bool
-	// Textfile, if set, is a file that is kept up to date with the metrics, less those of our own process.
-	Textfile string
-	Logger   *slog.Logger
+	// Profiling serves Go's profiles at /debug/pprof/.
+	Profiling bool
+	// Collectors add to the process's own metrics.
+	Collectors []prometheus.Collector
+	Logger     *slog.Logger
 }
 
 // Server is the http.Handler of every route.
@@ -43,19 +37,16 @@ type Server struct {
 	routes    http.Handler
 	templates *template.Template
 	own       *prometheus.Registry
-
-	offered chan *snapshot.Snapshot
-	served  atomic.Pointer[page]
-
-	textfileFailed bool
+	views     atomic.Pointer[[]*View]
 }
 
-// New returns a Server that knows nothing yet. Run must be called for it to take snapshots.
-func New(options Options) *Server {
+// New returns a Server that shows these views.
+func New(options Options, views ...*View) *Server {
 	options.Logger = cmp.Or(options.Logger, slog.New(slog.DiscardHandler))
-	options.Cluster, options.NodePort = cmp.Or(options.Cluster, "default"), cmp.Or(options.NodePort, 19459)
-	s := &Server{options: options, templates: parseTemplates(), own: prometheus.NewRegistry(), offered: make(chan *snapshot.Snapshot, 1)}
+	s := &Server{options: options, templates: parseTemplates(), own: prometheus.NewRegistry()}
+	s.Show(views...)
 	s.own.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}), version.NewCollector("yarn_exporter"))
+	s.own.MustRegister(options.Collectors...)
 	if options.Recording != "" {
 		s.own.MustRegister(prometheus.NewGaugeFunc(prometheus.GaugeOpts{
 			Name: "yarn_exporter_replay_info", Help: "Present when this page comes from a recording and not from a live cluster. Always 1.",
@@ -65,25 +56,51 @@ func New(options Options) *Server {
 
 	routes := chi.NewRouter()
 	routes.Use(middleware.GetHead, middleware.SetHeader("X-Content-Type-Options", "nosniff"))
-	if options.Node {
-		s.render(snapshot.EmptyNode())
-	} else {
-		s.render(snapshot.Empty())
-		routes.Get("/sd/nodes", s.serveNodeTargets)
-	}
-	routes.Get("/", s.serveStatus)
-	routes.Get("/metrics", s.serveMetrics)
-	routes.Get("/api/v1/findings", s.serveFindings)
+	routes.Get("/", s.picking(s.serveStatus))
+	routes.Get("/metrics", s.picking(s.serveMetrics))
+	routes.Get("/api/v1/findings", s.picking(s.serveFindings))
+	routes.Get("/sd/nodes", s.picking(s.serveNodeTargets))
+	routes.Get("/sd/clusters", s.picking(s.serveClusterTargets))
 	routes.Get("/runbooks/{alert}", s.serveRunbook)
 	routes.Get("/-/healthy", func(w http.ResponseWriter, _ *http.Request) { plain(w, http.StatusOK, "healthy") })
-	routes.Get("/-/ready", s.serveReady)
-	s.routes = under(options.RoutePrefix, routes)
+	routes.Get("/-/ready", s.picking(serveReady))
+	if options.Profiling {
+		routes.Mount("/debug", middleware.Profiler())
+	}
+	s.routes = under(s.prefix(), routes)
 	return s
+}
+
+// Show replaces the views.
+func (s *Server) Show(views ...*View) { s.views.Store(new(slices.Clone(views))) }
+
+func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) { s.routes.ServeHTTP(w, r) }
+
+func (s *Server) several() bool { return len(*s.views.Load()) > 1 }
+
+// picking gives a handler the view that ?cluster= names, or else all of them.
+func (s *Server) picking(serve func(http.ResponseWriter, *http.Request, []*View)) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		views := *s.views.Load()
+		if query := r.URL.Query(); query.Has("cluster") {
+			i := slices.IndexFunc(views, func(v *View) bool { return v.options.Cluster == query.Get("cluster") })
+			if i < 0 {
+				plain(w, http.StatusNotFound, "no cluster of that name is configured; /sd/clusters lists them")
+				return
+			}
+			views = views[i : i+1]
+		}
+		serve(w, r, views)
+	}
+}
+
+func (s *Server) prefix() string {
+	return strings.TrimSuffix(path.Clean("/"+s.options.RoutePrefix), "/")
 }
 
 // under serves a handler below a path. The pages' links are relative, so that is all a prefix takes.
 func under(prefix string, handler http.Handler) http.Handler {
-	if prefix = strings.TrimSuffix(path.Clean("/"+prefix), "/"); prefix == "" {
+	if prefix == "" {
 		return handler
 	}
 	inner := http.StripPrefix(prefix, handler)
@@ -96,33 +113,12 @@ func under(prefix string, handler http.Handler) http.Handler {
 	})
 }
 
-// Publish offers a snapshot, in place of any that Run has not yet taken. It is for one goroutine, and never blocks.
-func (s *Server) Publish(next *snapshot.Snapshot) {
-	select {
-	case <-s.offered:
-	default:
-	}
-	s.offered <- next
+func allReady(views []*View) bool {
+	return !slices.ContainsFunc(views, func(v *View) bool { return !v.served.Load().Ready })
 }
 
-// Run renders published snapshots until the context ends.
-func (s *Server) Run(ctx context.Context) {
-	for {
-		select {
-		case next := <-s.offered:
-			if s.render(next); s.options.Textfile != "" {
-				s.keepTextfile()
-			}
-		case <-ctx.Done():
-			return
-		}
-	}
-}
-
-func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) { s.routes.ServeHTTP(w, r) }
-
-func (s *Server) serveReady(w http.ResponseWriter, _ *http.Request) {
-	if s.served.Load().Ready {
+func serveReady(w http.ResponseWriter, _ *http.Request, views []*View) {
+	if allReady(views) {
 		plain(w, http.StatusOK, "ready")
 	} else {
 		plain(w, http.StatusServiceUnavailable, "not every source has been tried yet")

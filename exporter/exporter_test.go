@@ -27,8 +27,8 @@ func serving(t *testing.T) *Server {
 	if err != nil {
 		t.Fatal(err)
 	}
-	s := New(Options{Recording: hostile})
-	s.render(&snapshot.Snapshot{
+	view := NewView(ViewOptions{})
+	view.render(&snapshot.Snapshot{
 		Ready: true, Assigned: 62, Rates: []snapshot.Rate{{Window: "1m", PerSecond: 2.5}},
 		Sources: []snapshot.Source{{Name: "nodes", Err: &yarn.Error{Cause: yarn.BadReply, Message: hostile}}},
 		Report: diagnose.Report{Findings: []diagnose.Finding{{
@@ -37,7 +37,7 @@ func serving(t *testing.T) *Server {
 		}}},
 		Bulk: &snapshot.Bulk{Cluster: yarn.Cluster{Nodes: nodes}},
 	})
-	return s
+	return New(Options{Recording: hostile}, view)
 }
 
 func request(s *Server, path, acceptEncoding string) *httptest.ResponseRecorder {
@@ -85,7 +85,7 @@ func TestAGzippedPageIsOneWholeMember(t *testing.T) {
 }
 
 func TestTheBulkIsRenderedOnceAPoll(t *testing.T) {
-	s := serving(t)
+	s := (*serving(t).views.Load())[0]
 	before := s.served.Load()
 	s.render(&snapshot.Snapshot{Bulk: before.Bulk})
 	if &s.served.Load().bulk[0] != &before.bulk[0] {
@@ -94,7 +94,7 @@ func TestTheBulkIsRenderedOnceAPoll(t *testing.T) {
 }
 
 func TestBeforeTheFirstPollNothingIsInvented(t *testing.T) {
-	s := New(Options{})
+	s := New(Options{}, NewView(ViewOptions{}))
 	page := request(s, "/metrics", "").Body.String()
 	if !strings.Contains(page, "\nyarn_up 0\n") || strings.Contains(page, "yarn_cluster_") || strings.Contains(page, "yarn_containers_") || strings.Contains(page, `"reservation_stuck"} 0`) {
 		t.Error(page)
@@ -121,13 +121,14 @@ func TestPages(t *testing.T) {
 }
 
 func TestNodeDiscovery(t *testing.T) {
-	s := New(Options{Cluster: "east"})
+	view := NewView(ViewOptions{Cluster: "east"})
+	s := New(Options{}, view)
 	if code := request(s, "/sd/nodes", "").Code; code != http.StatusServiceUnavailable {
 		t.Errorf("without a list: %d", code)
 	}
 	next := snapshot.Empty()
 	next.Roster = []snapshot.Member{{Host: "n1", Rack: "/r", Partition: "gpu", State: "running"}, {Host: "other:80/path?"}}
-	s.render(next)
+	view.render(next)
 	const want = `[{"targets":["n1:19459"],"labels":{"__meta_yarn_partition":"gpu","__meta_yarn_rack":"/r","__meta_yarn_state":"running","node":"n1","yarn_cluster":"east"}}]`
 	if got := strings.Join(strings.Fields(request(s, "/sd/nodes", "").Body.String()), ""); got != want {
 		t.Errorf("got %s", got)

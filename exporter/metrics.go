@@ -8,7 +8,6 @@ import (
 	"strconv"
 	"strings"
 
-	dto "github.com/prometheus/client_model/go"
 	"github.com/prometheus/common/expfmt"
 
 	"yarn_exporter/internal/families"
@@ -23,37 +22,43 @@ type page struct {
 	dropped families.Dropped
 }
 
-func (s *Server) render(next *snapshot.Snapshot) {
-	if last := s.served.Load(); last != nil && last.Bulk == next.Bulk {
-		s.served.Store(&page{next, last.bulk, last.gzipped, last.dropped})
+func (v *View) render(next *snapshot.Snapshot) {
+	if last := v.served.Load(); last != nil && last.Bulk == next.Bulk {
+		v.served.Store(&page{next, last.bulk, last.gzipped, last.dropped})
 		return
 	}
-	gathered, dropped, err := families.Bulk(next)
-	bulk := s.encode(gathered, err)
-	s.served.Store(&page{next, bulk, newGzipHead(bulk), dropped})
-}
-
-// encode writes what was gathered. A faulty sample costs itself and never the page.
-func (s *Server) encode(gathered []*dto.MetricFamily, err error) []byte {
-	var text bytes.Buffer
-	for _, family := range gathered {
-		_, encodeErr := expfmt.MetricFamilyToText(&text, family)
-		err = errors.Join(err, encodeErr)
-	}
-	if err != nil {
-		s.options.Logger.Error("Some samples are left out", "err", err)
-	}
-	return text.Bytes()
+	bulk, dropped := families.Bulk(nil, next)
+	v.served.Store(&page{next, bulk, newGzipHead(bulk), dropped})
 }
 
 // live renders the families that change with each snapshot.
-func (s *Server) live(p *page) []byte {
-	return s.encode(families.Live(p.Snapshot, maps.Clone(p.dropped)))
+func (p *page) live() []byte { return families.Live(nil, p.Snapshot, maps.Clone(p.dropped)) }
+
+// metrics gives a page in two parts. The process's own metrics go with a lone cluster's, or else stand alone.
+func (s *Server) metrics(views []*View) (p *page, tail []byte) {
+	if len(views) == 1 {
+		p = views[0].served.Load()
+		if tail = p.live(); s.several() {
+			return p, tail
+		}
+	} else {
+		p = &page{gzipped: newGzipHead(nil)}
+	}
+	text := bytes.NewBuffer(tail)
+	gathered, err := s.own.Gather()
+	for _, family := range gathered {
+		_, encodeErr := expfmt.MetricFamilyToText(text, family)
+		err = errors.Join(err, encodeErr)
+	}
+	if err != nil {
+		s.options.Logger.Error("Some of the process's metrics are left out", "err", err)
+	}
+	return p, text.Bytes()
 }
 
-func (s *Server) serveMetrics(w http.ResponseWriter, r *http.Request) {
-	p := s.served.Load()
-	head, tail := p.bulk, append(s.live(p), s.encode(s.own.Gather())...)
+func (s *Server) serveMetrics(w http.ResponseWriter, r *http.Request, views []*View) {
+	p, tail := s.metrics(views)
+	head := p.bulk
 
 	w.Header().Set("Content-Type", "text/plain; version=0.0.4; charset=utf-8")
 	w.Header().Set("Vary", "Accept-Encoding")

@@ -21,7 +21,9 @@ const (
 // status is what the status page shows.
 type status struct {
 	*snapshot.Snapshot
-	Recording         string
+	Recording string
+	// Cluster is its name, where there are several.
+	Cluster           string
 	Verdict, Headline string
 	// HadoopUI is the active ResourceManager's, where there is a live one.
 	HadoopUI      string
@@ -32,14 +34,13 @@ type status struct {
 	Queues                queueTable
 }
 
-func (s *Server) serveStatus(w http.ResponseWriter, r *http.Request) {
-	snap := s.served.Load().Snapshot
-	page := status{Snapshot: snap, Recording: s.options.Recording, Chart: newChart(snap)}
+func (s *Server) newStatus(v *View) status {
+	snap := v.served.Load().Snapshot
+	page := status{Snapshot: snap, Recording: s.options.Recording, Cluster: s.nameAmongSeveral(v), Chart: newChart(snap)}
 	page.Verdict, page.Headline = snap.Verdict()
 	if snap.Active != nil && page.Recording == "" {
 		page.HadoopUI = snap.Active.Address.Base
 	}
-	filter := strings.TrimSpace(r.URL.Query().Get("q"))
 	shown := map[string]int{}
 	for _, f := range snap.Findings {
 		if f.Kind == diagnose.Waiting {
@@ -51,6 +52,31 @@ func (s *Server) serveStatus(w http.ResponseWriter, r *http.Request) {
 			page.MoreFaults++
 		}
 	}
+	return page
+}
+
+// serveClusters lists the gravest first.
+func (s *Server) serveClusters(w http.ResponseWriter, views []*View) {
+	var clusters []status
+	for _, v := range views {
+		clusters = append(clusters, s.newStatus(v))
+	}
+	gravity := []string{diagnose.Critical, diagnose.Warning, diagnose.Uncertain, diagnose.Healthy}
+	slices.SortStableFunc(clusters, func(a, b status) int { return slices.Index(gravity, a.Verdict) - slices.Index(gravity, b.Verdict) })
+	verdict := diagnose.Uncertain
+	if len(clusters) > 0 {
+		verdict = clusters[0].Verdict
+	}
+	s.serveHTML(w, "clusters.html", map[string]any{"Verdict": verdict, "Clusters": clusters})
+}
+
+func (s *Server) serveStatus(w http.ResponseWriter, r *http.Request, views []*View) {
+	if len(views) != 1 {
+		s.serveClusters(w, views)
+		return
+	}
+	page, filter := s.newStatus(views[0]), strings.TrimSpace(r.URL.Query().Get("q"))
+	snap := page.Snapshot
 	if snap.Node != nil {
 		s.serveHTML(w, "node.html", page)
 		return

@@ -21,14 +21,14 @@ func writeTextfile(path string, page []byte) error {
 }
 
 // keepTextfile logs one line when writing fails, and one when it works again.
-func (s *Server) keepTextfile() {
-	p := s.served.Load()
-	err := writeTextfile(s.options.Textfile, append(s.live(p), p.bulk...))
+func (v *View) keepTextfile() {
+	p := v.served.Load()
+	err := writeTextfile(v.options.Textfile, append(p.live(), p.bulk...))
 	switch {
-	case err != nil && !s.textfileFailed:
-		s.options.Logger.Error("The text file cannot be written", "err", err)
-	case err == nil && s.textfileFailed:
-		s.options.Logger.Info("The text file is written again")
+	case err != nil && !v.textfileFailed:
+		v.options.Logger.Error("The text file cannot be written", "err", err)
+	case err == nil && v.textfileFailed:
+		v.options.Logger.Info("The text file is written again")
 	}
-	s.textfileFailed = err != nil
+	v.textfileFailed = err != nil
 }

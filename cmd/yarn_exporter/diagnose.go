@@ -12,7 +12,6 @@ import (
 
 	"golang.org/x/term"
 
-	"yarn_exporter/collectors"
 	"yarn_exporter/internal/config"
 	"yarn_exporter/internal/report"
 	"yarn_exporter/internal/snapshot"
@@ -28,7 +27,7 @@ func (e exitCode) Error() string { return fmt.Sprint("exit code ", int(e)) }
 
 // diagnoseCluster reports on what it has seen even when it is interrupted.
 func diagnoseCluster(ctx context.Context, c config.Config, logger *slog.Logger) error {
-	options := clusterOptions(c, nil) // The report says what the log would.
+	options := clusterOptions(c.Cluster, nil) // The report says what the log would.
 	options.Application = c.Application
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
@@ -55,7 +54,7 @@ func diagnoseCluster(ctx context.Context, c config.Config, logger *slog.Logger) 
 			return err
 		}
 	} else {
-		cluster, err := collectors.New(options)
+		cluster, err := liveCluster(c.Cluster, options)
 		if err != nil {
 			return err
 		}

@@ -2,17 +2,21 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"log/slog"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"syscall"
 
 	"github.com/prometheus/common/promslog"
+	"github.com/prometheus/common/version"
 
 	"yarn_exporter/collectors"
+	"yarn_exporter/internal/access"
 	"yarn_exporter/internal/config"
 )
 
@@ -33,12 +37,18 @@ func main() {
 }
 
 func run(ctx context.Context, args []string) error {
-	c, err := config.Parse(args, os.Stdout)
+	if build, known := debug.ReadBuildInfo(); known && version.Version == "" {
+		version.Version = build.Main.Version
+	}
+	read := func() (config.Config, error) { return config.Parse(args, os.Stdout) }
+	c, err := read()
 	if err != nil {
 		return err
 	}
 	logger := promslog.New(&c.Log)
 	switch {
+	case c.Check:
+		return check(c, logger)
 	case c.Command == config.Record:
 		return record(ctx, c, logger)
 	case c.Command == config.Diagnose:
@@ -52,10 +62,18 @@ func run(ctx context.Context, args []string) error {
 	case c.Replay != "":
 		return serveReplay(ctx, c, logger)
 	}
-	return serveLive(ctx, c, logger)
+	return serveLive(ctx, c, read, logger)
 }
 
-func clusterOptions(c config.Config, logger *slog.Logger) collectors.Options {
+// liveCluster gives the options a way into the cluster.
+func liveCluster(c config.Cluster, options collectors.Options) (_ *collectors.Cluster, err error) {
+	if options.Transport, err = access.NewTransport(c.Access); err != nil {
+		return nil, fmt.Errorf("cluster %s: %w", cmp.Or(c.Name, "default"), err)
+	}
+	return collectors.New(options)
+}
+
+func clusterOptions(c config.Cluster, logger *slog.Logger) collectors.Options {
 	return collectors.Options{
 		URLs:           c.URLs,
 		PollInterval:   c.PollInterval,

@@ -12,21 +12,27 @@ import (
 
 	"yarn_exporter/collectors"
 	"yarn_exporter/exporter"
+	"yarn_exporter/internal/access"
 	"yarn_exporter/internal/config"
 	"yarn_exporter/internal/diagnose"
 	"yarn_exporter/internal/snapshot"
 )
 
-func nodeOptions(c config.Config, logger *slog.Logger) collectors.NodeOptions {
+func nodeOptions(c config.Config, logger *slog.Logger) (collectors.NodeOptions, error) {
 	a := c.Agent
+	transport, err := access.NewTransport(c.Access)
 	return collectors.NodeOptions{
-		URL: a.URL, PollInterval: c.PollInterval, Grace: a.Grace, Logger: logger,
+		URL: a.URL, PollInterval: c.PollInterval, Grace: a.Grace, Transport: transport, Logger: logger,
 		CgroupPaths: a.CgroupPaths, CgroupMounts: a.CgroupMounts, Hierarchy: a.Hierarchy, NoCgroups: a.NoCgroups,
-	}
+	}, err
 }
 
 func serveNode(ctx context.Context, c config.Config, logger *slog.Logger) error {
-	node, err := collectors.NewNode(nodeOptions(c, logger))
+	options, err := nodeOptions(c, logger)
+	if err != nil {
+		return err
+	}
+	node, err := collectors.NewNode(options)
 	if err != nil {
 		return err
 	}
@@ -37,14 +43,18 @@ func serveNode(ctx context.Context, c config.Config, logger *slog.Logger) error 
 		}
 		_, _ = probe.Close(), os.Remove(probe.Name())
 	}
-	return serve(ctx, c, exporter.Options{Node: true, Textfile: c.Agent.Textfile, Logger: logger}, func(ctx context.Context, publish func(*snapshot.Snapshot)) error {
+	return serveOne(ctx, c, exporter.Options{Logger: logger}, func(ctx context.Context, publish func(*snapshot.Snapshot)) error {
 		node.Run(ctx, publish)
 		return nil
 	})
 }
 
 func sweep(ctx context.Context, c config.Config) error {
-	sweeper, err := collectors.NewSweeper(nodeOptions(c, nil))
+	options, err := nodeOptions(c, nil)
+	if err != nil {
+		return err
+	}
+	sweeper, err := collectors.NewSweeper(options)
 	if err != nil {
 		return err
 	}

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"yarn_exporter/collectors"
+	"yarn_exporter/internal/access"
 	"yarn_exporter/internal/config"
 	"yarn_exporter/internal/recording"
 	"yarn_exporter/internal/snapshot"
@@ -19,6 +20,10 @@ import (
 func record(ctx context.Context, c config.Config, logger *slog.Logger) error {
 	if existing, err := os.Stat(c.RecordFile); err == nil && existing.Mode().IsRegular() && existing.Size() > 0 {
 		return fmt.Errorf("%s exists: remove it, or name another file", c.RecordFile)
+	}
+	transport, err := access.NewTransport(c.Access)
+	if err != nil {
+		return err
 	}
 	// It names the cluster's users, hosts and applications.
 	file, err := os.OpenFile(c.RecordFile, os.O_WRONLY|os.O_CREATE, 0o600)
@@ -33,13 +38,13 @@ func record(ctx context.Context, c config.Config, logger *slog.Logger) error {
 		if err != nil {
 			return err
 		}
-		header.URLs = append(header.URLs, address.Base)
+		header.URLs = append(header.URLs, address.String())
 	}
-	recorder, err := recording.NewRecorder(file, header, yarn.NewTransport())
+	recorder, err := recording.NewRecorder(file, header, transport)
 	if err != nil {
 		return err
 	}
-	options := clusterOptions(c, logger)
+	options := clusterOptions(c.Cluster, logger)
 	options.Transport, options.Collectors = recorder, nil // A recording serves any choice of collectors.
 	cluster, err := collectors.New(options)
 	if err != nil {

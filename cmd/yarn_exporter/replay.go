@@ -22,9 +22,9 @@ func serveDemo(ctx context.Context, c config.Config, logger *slog.Logger) error 
 	if err != nil {
 		return err
 	}
-	return serve(ctx, c, exporter.Options{Recording: "demo", Logger: logger}, func(ctx context.Context, publish func(*snapshot.Snapshot)) error {
+	return serveOne(ctx, c, exporter.Options{Recording: "demo", Logger: logger}, func(ctx context.Context, publish func(*snapshot.Snapshot)) error {
 		for ctx.Err() == nil {
-			if err := play(ctx, player, demo.Skip, clusterOptions(c, logger), publish); err != nil {
+			if err := play(ctx, player, demo.Skip, clusterOptions(c.Cluster, logger), publish); err != nil {
 				return err
 			}
 		}
@@ -39,8 +39,8 @@ func serveReplay(ctx context.Context, c config.Config, logger *slog.Logger) erro
 	}
 	defer closeFile()
 	name := strings.ToValidUTF8(filepath.Base(c.Replay), "?")
-	return serve(ctx, c, exporter.Options{Recording: name, Logger: logger}, func(ctx context.Context, publish func(*snapshot.Snapshot)) error {
-		err := play(ctx, player, c.ReplaySkip, clusterOptions(c, logger), publish)
+	return serveOne(ctx, c, exporter.Options{Recording: name, Logger: logger}, func(ctx context.Context, publish func(*snapshot.Snapshot)) error {
+		err := play(ctx, player, c.ReplaySkip, clusterOptions(c.Cluster, logger), publish)
 		if err == nil && ctx.Err() == nil {
 			logger.Info("The recording has ended; its last state stays on show")
 		}

@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"fmt"
-	"log/slog"
 	"net"
 	"net/http"
 	"sync"
@@ -11,7 +10,6 @@ import (
 
 	"github.com/prometheus/exporter-toolkit/web"
 
-	"yarn_exporter/collectors"
 	"yarn_exporter/exporter"
 	"yarn_exporter/internal/config"
 	"yarn_exporter/internal/snapshot"
@@ -22,34 +20,52 @@ const drainTimeout = 10 * time.Second
 // feed publishes snapshots until it has no more, or the context ends.
 type feed func(ctx context.Context, publish func(*snapshot.Snapshot)) error
 
-func serveLive(ctx context.Context, c config.Config, logger *slog.Logger) error {
-	cluster, err := collectors.New(clusterOptions(c, logger))
-	if err != nil {
+// show renders what poll publishes, until the context ends.
+func show(ctx context.Context, view *exporter.View, poll func()) {
+	var rendering sync.WaitGroup
+	rendering.Go(func() { view.Run(ctx) })
+	poll()
+	rendering.Wait()
+}
+
+// serveOne serves a recording or a node.
+func serveOne(ctx context.Context, c config.Config, options exporter.Options, feed feed) error {
+	view := exporter.NewView(exporter.ViewOptions{
+		Cluster: c.Name, NodePort: int(c.NodePort), Node: c.Command == config.Node, Textfile: c.Agent.Textfile, Logger: options.Logger,
+	})
+	return serve(ctx, c, options, []*exporter.View{view}, func(ctx context.Context, _ *exporter.Server) (err error) {
+		ctx, stop := context.WithCancel(ctx)
+		defer stop()
+		show(ctx, view, func() {
+			if err = feed(ctx, view.Publish); err != nil {
+				stop()
+			}
+		})
 		return err
-	}
-	return serve(ctx, c, exporter.Options{Logger: logger}, func(ctx context.Context, publish func(*snapshot.Snapshot)) error {
-		cluster.Run(ctx, publish)
-		return nil
 	})
 }
 
-// serve listens until the context ends, and then lets requests in flight finish.
-func serve(parent context.Context, c config.Config, options exporter.Options, feed feed) error {
+// serve listens until the context ends, and then lets requests in flight finish. It calls poll to feed the views.
+func serve(parent context.Context, c config.Config, options exporter.Options, views []*exporter.View, poll func(context.Context, *exporter.Server) error) error {
 	ctx, fail := context.WithCancelCause(parent)
-	options.RoutePrefix, options.Cluster, options.NodePort = c.RoutePrefix, c.Name, int(c.NodePort)
-	handler := exporter.New(options)
+	options.RoutePrefix, options.Profiling = c.RoutePrefix, c.Profiling
+	handler := exporter.New(options, views...)
 	var workers sync.WaitGroup
 	var start sync.Once
 	work := func() {
-		workers.Go(func() { handler.Run(ctx) })
 		workers.Go(func() {
-			if err := feed(ctx, handler.Publish); err != nil {
+			if err := poll(ctx, handler); err != nil {
 				fail(err)
 			}
 		})
+		if p := c.Push; p.URL != nil {
+			workers.Go(func() {
+				handler.Push(ctx, exporter.PushOptions{URL: p.URL, Interval: p.Interval, Labels: p.Labels, Headers: p.Headers})
+			})
+		}
 	}
 	server := &http.Server{
-		Handler: handler, ReadHeaderTimeout: 10 * time.Second, WriteTimeout: time.Minute, IdleTimeout: 5 * time.Minute,
+		Handler: handler, ReadHeaderTimeout: 10 * time.Second, ReadTimeout: time.Minute, WriteTimeout: time.Minute, IdleTimeout: 5 * time.Minute,
 		// Hadoop is left alone until the port is ours.
 		BaseContext: func(listener net.Listener) context.Context {
 			if options.Recording != "" {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/alecthomas/kingpin/v2"
 
+	"yarn_exporter/internal/access"
 	"yarn_exporter/internal/snapshot"
 	"yarn_exporter/internal/yarn"
 )
@@ -29,6 +30,7 @@ type Cluster struct {
 	MaxReplyBytes                int64
 	// NodePort is where the nodes' agents listen.
 	NodePort uint16
+	Access   access.Settings
 
 	// Collectors and Limits are by collector.
 	Collectors map[string]bool
@@ -40,7 +42,8 @@ func (c *Cluster) addFlags(app *kingpin.Application) func() error {
 	urls := app.Flag("yarn.url", "A ResourceManager's web address. Repeat it for each one of an HA cluster.").PlaceHolder("URL").Strings()
 	app.Flag("hadoop.conf-dir", "Where yarn-site.xml is. By default $YARN_CONF_DIR, $HADOOP_CONF_DIR, $HADOOP_HOME/etc/hadoop or /etc/hadoop/conf.").
 		PlaceHolder("DIR").StringVar(&c.ConfDir)
-	app.Flag("cluster.name", "The label yarn_cluster in discovery and push. By default Hadoop's cluster id, else 'default'.").PlaceHolder("NAME").StringVar(&c.Name)
+	app.Flag("cluster.name", "The label yarn_cluster in discovery and push; by default Hadoop's cluster id, else 'default'. With --config.file, the one cluster to use.").
+		PlaceHolder("NAME").StringVar(&c.Name)
 	var pollSet, cacheSet bool
 	poll := app.Flag("poll.interval", "How often to poll. Costly requests are stretched on a large cluster.").Default("15s").IsSetByUser(&pollSet).Duration()
 	cache := app.Flag("yarn.jmx-cache-period", "How long Hadoop's JMX repeats a value: the period in hadoop-metrics2.properties.").
@@ -48,6 +51,7 @@ func (c *Cluster) addFlags(app *kingpin.Application) func() error {
 	app.Flag("yarn.activities", "Confirm stuck reservations through the scheduler's activities.").Default("true").BoolVar(&c.Activities)
 	maxReply := app.Flag("yarn.max-reply-size", "The largest reply to accept, after inflation.").Default("512MiB").Bytes()
 	app.Flag("sd.node-port", "The port of the nodes' agents, in /sd/nodes.").Default(nodePort).Uint16Var(&c.NodePort)
+	readAccess := addAccessFlags(app, &c.Access)
 
 	enabled, limits := map[string]*bool{}, map[string]*int{}
 	for _, collector := range snapshot.Collectors() {
@@ -68,28 +72,35 @@ func (c *Cluster) addFlags(app *kingpin.Application) func() error {
 			c.Collectors[name] = *on
 		}
 		for name, limit := range limits {
-			if c.Limits[name] = *limit; *limit < 1 {
-				return fmt.Errorf("--limit.%s must be at least 1; for none, use --no-collector.%[1]s", name)
-			}
+			c.Limits[name] = *limit
 		}
 		if pollSet {
-			c.PollInterval = *poll
+			c.PollInterval = given(*poll)
 		}
 		if cacheSet {
-			c.JMXCachePeriod = *cache
+			c.JMXCachePeriod = given(*cache)
 		}
-		switch {
-		case *poll < minPollInterval:
-			return fmt.Errorf("--poll.interval must be at least %v", minPollInterval)
-		case *cache <= 0:
-			return errors.New("--yarn.jmx-cache-period must be more than 0s")
-		case c.MaxReplyBytes <= 0:
-			return errors.New("--yarn.max-reply-size must be more than 0B")
-		case c.NodePort == 0:
-			return errors.New("--sd.node-port must be from 1 to 65535")
-		}
-		return nil
+		return cmp.Or(c.check(), readAccess())
 	}
+}
+
+func (c *Cluster) check() error {
+	for name, limit := range c.Limits {
+		if limit < 1 {
+			return fmt.Errorf("--limit.%s must be at least 1; for none, use --no-collector.%[1]s", name)
+		}
+	}
+	switch {
+	case c.PollInterval != 0 && c.PollInterval < minPollInterval:
+		return fmt.Errorf("--poll.interval must be at least %v", minPollInterval)
+	case c.JMXCachePeriod < 0:
+		return errors.New("--yarn.jmx-cache-period must be more than 0s")
+	case c.MaxReplyBytes <= 0:
+		return errors.New("--yarn.max-reply-size must be more than 0B")
+	case c.NodePort == 0:
+		return errors.New("--sd.node-port must be from 1 to 65535")
+	}
+	return nil
 }
 
 // splitURLs takes a comma-separated list, unless a comma could be part of a password or a pasted query.
@@ -129,5 +140,8 @@ func (c *Cluster) resolve() error {
 			return fmt.Errorf("ResourceManager number %d: %w", i+1, err)
 		}
 	}
-	return nil
+	return resolveAccess(&c.Access)
 }
+
+// given keeps a typed zero from passing for a duration that was left out.
+func given(d time.Duration) time.Duration { return cmp.Or(d, -1) }

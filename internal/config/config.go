@@ -2,6 +2,7 @@
 package config
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -38,8 +39,16 @@ type Config struct {
 	Web         *web.FlagConfig
 	RoutePrefix string
 
+	Profiling bool
+	Push      Push
+
+	// File is the YAML file of clusters, if any. With Check, what was resolved is only printed.
+	File  string
+	Check bool
+	// Cluster is what the flags say. Clusters is the live ones to poll: that one, or those of the file.
 	Cluster
-	Agent Agent
+	Clusters []Cluster
+	Agent    Agent
 
 	Replay     string
 	ReplaySkip time.Duration
@@ -57,12 +66,16 @@ func Parse(args []string, help io.Writer) (Config, error) {
 	app.HelpFlag.Short('h')
 
 	readCluster := c.addFlags(app)
+	app.Flag("config.file", "A YAML file of several clusters. SIGHUP reads it again. The flags are its defaults.").PlaceHolder("FILE").StringVar(&c.File)
+	app.Flag("config.check", "Print what the flags and files resolve to, contact nothing, and exit.").BoolVar(&c.Check)
+	readPush := c.Push.addFlags(app)
 	app.Flag("replay", "Play a recording instead of polling a cluster.").PlaceHolder("FILE").StringVar(&c.Replay)
 	app.Flag("replay.skip", "Fast-forward through this much of the recording.").Default("0s").DurationVar(&c.ReplaySkip)
 	var listenSet bool
 	c.Web = kingpinflag.AddFlags(app, ":"+serverPort)
 	app.GetFlag("web.listen-address").IsSetByUser(&listenSet)
 	app.Flag("web.route-prefix", "Serve every route under this path.").PlaceHolder("/PATH").StringVar(&c.RoutePrefix)
+	app.Flag("web.enable-pprof", "Serve Go's profiles at /debug/pprof/.").BoolVar(&c.Profiling)
 	logflag.AddFlags(app, &c.Log)
 
 	app.Command(Serve, "Serve a cluster's metrics and findings.").Default()
@@ -84,7 +97,7 @@ func Parse(args []string, help io.Writer) (Config, error) {
 	if !listenSet {
 		*c.Web.WebListenAddresses = c.defaultListenAddresses()
 	}
-	if err := readCluster(); err != nil {
+	if err := cmp.Or(readCluster(), readPush(c.Command)); err != nil {
 		return c, err
 	}
 	err = c.resolve()
@@ -115,22 +128,28 @@ func withoutCredentials(message string, args []string) string {
 
 // resolve checks that the flags go together, and reads the files that they name.
 func (c *Config) resolve() error {
-	live, onNode := len(c.URLs) > 0, c.Command == Node || c.Command == Sweep
+	live, onNode := len(c.URLs) > 0 || c.File != "", c.Command == Node || c.Command == Sweep
 	switch {
 	case c.Command == Demo && (live || c.Replay != ""):
-		return errors.New("the demo plays its own recording: leave out --yarn.url and --replay")
+		return errors.New("the demo plays its own recording: leave out --yarn.url, --config.file and --replay")
 	case c.Replay != "" && (live || c.Command == Record):
-		return errors.New("--replay stands in for a cluster: it cannot go with --yarn.url or with record")
+		return errors.New("--replay stands in for a cluster: it cannot go with --yarn.url, --config.file or record")
 	case onNode && (live || c.Replay != ""):
-		return fmt.Errorf("%s asks only this host's NodeManager: leave out --yarn.url and --replay, and see --nodemanager.url", c.Command)
+		return fmt.Errorf("%s asks only this host's NodeManager: leave out --yarn.url, --config.file and --replay, and see --nodemanager.url", c.Command)
 	case c.Application != "" && !yarn.IsApplicationID(c.Application):
 		return errors.New("--app takes an id like application_1700000000000_0042")
 	case c.Duration < 0 || c.ReplaySkip < 0:
 		return errors.New("a duration cannot be negative")
+	case c.File != "" && (len(c.URLs) > 0 || c.ConfDir != ""):
+		return errors.New("--config.file names the clusters: leave out --yarn.url and --hadoop.conf-dir")
 	case onNode:
-		return c.Agent.resolve(c.ConfDir)
+		return c.resolveNode()
 	case c.Command == Demo || c.Replay != "":
 		return nil
+	case c.File != "":
+		return c.resolveFile()
 	}
-	return c.Cluster.resolve()
+	err := c.Cluster.resolve()
+	c.Clusters = []Cluster{c.Cluster}
+	return err
 }

@@ -38,12 +38,16 @@ func (a *Agent) addCommands(app *kingpin.Application) {
 	}
 }
 
-// resolve fills in from Hadoop's configuration what the flags left open.
-func (a *Agent) resolve(confDir string) error {
-	if confDir = cmp.Or(confDir, defaultConfDir()); confDir != "" {
-		s, err := loadSite(confDir)
+// resolveNode fills in from Hadoop's configuration what the flags left open.
+func (c *Config) resolveNode() error {
+	a := &c.Agent
+	if c.ConfDir = cmp.Or(c.ConfDir, defaultConfDir()); c.ConfDir != "" {
+		s, err := loadSite(c.ConfDir)
 		if err != nil {
 			return err
+		}
+		if c.Name == "" {
+			c.Name = s.get(rmPrefix + "cluster-id")
 		}
 		if a.URL == "" {
 			a.URL = s.nodeManager()
@@ -66,5 +70,5 @@ func (a *Agent) resolve(confDir string) error {
 	case a.Textfile != "" && !strings.HasSuffix(a.Textfile, ".prom"):
 		return errors.New("--textfile takes a file whose name ends in .prom, since node_exporter reads no other")
 	}
-	return nil
+	return resolveAccess(&c.Access)
 }

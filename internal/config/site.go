@@ -13,6 +13,8 @@ import (
 	"strings"
 
 	"golang.org/x/net/html/charset"
+
+	"yarn_exporter/internal/textfile"
 )
 
 const (
@@ -88,7 +90,7 @@ func (s *site) read(path string) error {
 	if s.files++; s.files > maxSiteFiles {
 		return fmt.Errorf("%s: more than %d files are included; does one include itself?", path, maxSiteFiles)
 	}
-	text, err := readText(path)
+	text, err := textfile.Read(path)
 	if err != nil {
 		return err
 	}
@@ -160,7 +162,7 @@ func (s *site) get(name string) string {
 			s.err = cmp.Or(s.err, fmt.Errorf("%s: %s uses %s, which is not defined", s.dir, name, value[at[0]:at[1]]))
 			return ""
 		}
-		if substitutions == maxSubstitutions || len(value) > maxFileBytes {
+		if substitutions == maxSubstitutions || len(value) > textfile.MaxBytes {
 			s.err = cmp.Or(s.err, fmt.Errorf("%s: %s takes more than %d substitutions; does it refer to itself?", s.dir, name, maxSubstitutions))
 			return ""
 		}

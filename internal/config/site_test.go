@@ -11,6 +11,7 @@ import (
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
 
+	"yarn_exporter/internal/textfile"
 	"yarn_exporter/internal/yarntest"
 )
 
@@ -89,7 +90,7 @@ func TestABadSiteNamesTheCause(t *testing.T) {
 		"leaves the port":         yarnSite("RM.webapp.address=h:0"),
 		"gives no fallback":       {"yarn-site.xml": configuration(`<xi:include href="none.xml"/>`)},
 		"does one include itself": {"yarn-site.xml": configuration(`<xi:include href="yarn-site.xml"/>`)},
-		"larger than the limit":   {"yarn-site.xml": strings.Repeat(" ", maxFileBytes+1)},
+		"larger than the limit":   {"yarn-site.xml": strings.Repeat(" ", textfile.MaxBytes+1)},
 	} {
 		if _, err := parseIn(t, conf); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)

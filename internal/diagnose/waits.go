@@ -19,6 +19,8 @@ type Waits struct {
 	Queues   []QueueWaits
 	// Blacklisted counts, by host, the waiting applications that blacklist it.
 	Blacklisted map[string]int
+	// Schedulable counts those whom nothing but the scheduler has long held back. It is unknown while waits cannot be seen.
+	Schedulable float64
 }
 
 // QueueWaits is the applications in a queue, or below it, that wait for one reason.
@@ -112,11 +114,18 @@ func (d *Doctor) lasts(w *waiter) bool {
 func (d *Doctor) summariseWaits() *Waits {
 	waits := &Waits{Blacklisted: map[string]int{}}
 	if !d.seesWaiters() {
+		waits.Schedulable = yarn.Unknown()
 		return waits
+	}
+	if d.hiddenApplications() != "" {
+		waits.Schedulable = yarn.Unknown()
 	}
 	type key struct{ queue, reason string }
 	byQueue := map[key]QueueWaits{}
 	for _, w := range d.waiters {
+		if !w.allowedSince.IsZero() && d.listed.Sub(w.allowedSince) >= patience {
+			waits.Schedulable++
+		}
 		if !d.lasts(w) {
 			continue
 		}

@@ -4,9 +4,6 @@ package families
 import (
 	"sync"
 
-	"github.com/prometheus/client_golang/prometheus"
-	dto "github.com/prometheus/client_model/go"
-
 	"yarn_exporter/internal/snapshot"
 	"yarn_exporter/internal/yarn"
 )
@@ -73,39 +70,29 @@ func liveTables() []table {
 
 func nodeTables() []table { return []table{cgroups(), nodeManager()} }
 
-// Bulk gathers the families that grow with the cluster, and change only with Snapshot.Bulk.
-// An error comes with all the samples that it does not concern.
-func Bulk(s *snapshot.Snapshot) ([]*dto.MetricFamily, Dropped, error) {
-	dropped := Dropped{}
-	if s.Node != nil {
-		return nil, dropped, nil
+// Bulk appends to a page the families that grow with the cluster, and change only with Snapshot.Bulk.
+func Bulk(page []byte, s *snapshot.Snapshot) ([]byte, Dropped) {
+	out, dropped := text{page}, Dropped{}
+	if s.Node == nil {
+		write(s, bulkTables(), dropped, &out)
 	}
-	gathered, err := gather(s, bulkTables(), dropped)
-	return gathered, dropped, err
+	return out.page, dropped
 }
 
-// Live gathers the other families. It adds to what Bulk dropped.
-func Live(s *snapshot.Snapshot, dropped Dropped) ([]*dto.MetricFamily, error) {
+// Live appends the other families. It adds to what Bulk dropped.
+func Live(page []byte, s *snapshot.Snapshot, dropped Dropped) []byte {
+	out := text{page}
 	if s.Node != nil {
-		return gather(s, append(nodeTables(), status(), sources()), dropped)
+		write(s, append(nodeTables(), status(), sources()), dropped, &out)
+	} else {
+		write(s, liveTables(), dropped, &out)
 	}
-	return gather(s, liveTables(), dropped)
+	return out.page
 }
 
-func gather(s *snapshot.Snapshot, tables []table, dropped Dropped) ([]*dto.MetricFamily, error) {
-	registry := prometheus.NewRegistry()
-	registry.MustRegister(unchecked(func(out chan<- prometheus.Metric) {
-		v := newView(s, dropped)
-		for _, t := range tables {
-			t.collect(v, out)
-		}
-	}))
-	return registry.Gather()
+func write(s *snapshot.Snapshot, tables []table, dropped Dropped, out sink) {
+	v := newView(s, dropped)
+	for _, t := range tables {
+		t.write(v, out)
+	}
 }
-
-// unchecked is a collector that describes nothing beforehand, so that it runs once.
-type unchecked func(chan<- prometheus.Metric)
-
-func (unchecked) Describe(chan<- *prometheus.Desc) {}
-
-func (u unchecked) Collect(out chan<- prometheus.Metric) { u(out) }

@@ -50,18 +50,6 @@ func take[T any](endpoint yarn.Endpoint[T], body string, into *T) {
 	}
 }
 
-func samplesOf(t interface{ Fatal(...any) }, s *snapshot.Snapshot) map[string]float64 {
-	bulk, dropped, err := Bulk(s)
-	if err != nil {
-		t.Fatal(err)
-	}
-	live, err := Live(s, dropped)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return yarntest.Samples(yarntest.Text(append(bulk, live...)))
-}
-
 const beanName = `"name":"Hadoop:service=ResourceManager,name=`
 
 func TestUnitsAndMeans(t *testing.T) {
@@ -158,7 +146,7 @@ func FuzzPage(f *testing.F) {
 	f.Add(`{"beans":[{`+beanName+`QueueMetrics,q0=default","running_0":1,"PendingResource.x":2},{`+beanName+`GenericEventTypeMetrics for a.B","C_event_count":1}]}`, `{"type":"fifoScheduler"}`)
 	f.Fuzz(func(t *testing.T, first, second string) {
 		// A faulty sample may be left out, but the page goes on.
-		if bulk, _, _ := Bulk(snapshotOf(first, second, `{"appsSubmitted":3}`)); yarntest.Samples(yarntest.Text(bulk))["yarn_cluster_applications_submitted_total"] != 3 {
+		if samplesOf(t, snapshotOf(first, second, `{"appsSubmitted":3}`))["yarn_cluster_applications_submitted_total"] != 3 {
 			t.Error("the page is lost")
 		}
 	})

@@ -4,10 +4,7 @@ import (
 	"fmt"
 	"iter"
 	"math"
-	"slices"
 	"strings"
-
-	"github.com/prometheus/client_golang/prometheus"
 
 	"yarn_exporter/internal/snapshot"
 	"yarn_exporter/internal/yarn"
@@ -41,56 +38,42 @@ type subject[T any] struct {
 
 // table is a subject of any type.
 type table interface {
-	collect(*view, chan<- prometheus.Metric)
+	write(*view, sink)
 	describe() Section
 }
 
-func (s subject[T]) collect(v *view, out chan<- prometheus.Metric) {
+func (s subject[T]) write(v *view, out sink) {
 	if s.collector != "" && !v.Selection.Any(s.collector) {
 		return
 	}
-	families := s.families
-	if !v.Selection.Any(snapshot.Resources) {
-		families = slices.DeleteFunc(slices.Clone(families), func(f family[T]) bool { return f.custom })
-	}
-	var labels []string
-	emitters := make([]emit, len(families))
-	for i, f := range families {
-		desc, kind := prometheus.NewDesc(f.name, f.help, slices.Concat(s.labels, f.labels), nil), f.kind()
-		emitters[i] = func(value float64, more ...string) {
-			// Hadoop's 32-bit counters wrap below zero.
-			if !yarn.Known(value) || math.IsInf(value, 0) || kind == prometheus.CounterValue && value < 0 {
-				return
-			}
-			metric, err := prometheus.NewConstMetric(desc, kind, value, slices.Concat(labels, more)...)
-			if err != nil {
-				metric = prometheus.NewInvalidMetric(desc, err)
-			}
-			out <- metric
-		}
-	}
+	var things []T
+	var labels [][]string
 	seen := map[string]bool{}
 	for thing, values := range s.each(v) {
-		key := strings.Join(values, "\xff")
-		if seen[key] || !v.admits(s.collector, s.labels, values) {
+		if key := strings.Join(values, "\xff"); !seen[key] && v.admits(s.collector, s.labels, values) {
+			seen[key], things, labels = true, append(things, thing), append(labels, values)
+		}
+	}
+	for _, f := range s.families {
+		if len(things) == 0 || f.custom && !v.Selection.Any(snapshot.Resources) {
 			continue
 		}
-		seen[key], labels = true, values
-		for i, f := range families {
+		d, i := s.describeFamily(f), 0
+		sample := out.family(d)
+		emit := func(value float64, more ...string) {
+			// Hadoop's 32-bit counters wrap below zero.
+			if yarn.Known(value) && !math.IsInf(value, 0) && (value >= 0 || d.Type != "counter") {
+				sample(value, labels[i], more)
+			}
+		}
+		for i = range things {
 			if f.values != nil {
-				f.values(thing, emitters[i])
+				f.values(things[i], emit)
 			} else {
-				emitters[i](f.value(thing))
+				emit(f.value(things[i]))
 			}
 		}
 	}
-}
-
-func (f family[T]) kind() prometheus.ValueType {
-	if strings.HasSuffix(f.name, "_total") {
-		return prometheus.CounterValue
-	}
-	return prometheus.GaugeValue
 }
 
 // one is the each of a subject that exists at most once.

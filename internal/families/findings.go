@@ -7,6 +7,7 @@ import (
 
 	"yarn_exporter/internal/diagnose"
 	"yarn_exporter/internal/snapshot"
+	"yarn_exporter/internal/yarn"
 )
 
 func findingsOf(kind string) func(*view) []diagnose.Finding {
@@ -25,6 +26,8 @@ func stalls() table {
 					oneOf(emit, diagnose.Causes(), "")
 				}
 			}},
+		{name: "yarn_schedulable_applications", help: "Applications that have waited for more than a moment, although they are within every limit and their request fits.",
+			value: func(v *view) float64 { return v.waits().Schedulable }},
 	}}
 }
 
@@ -78,7 +81,7 @@ func blacklistedNodes() table {
 
 func (v *view) waits() diagnose.Waits {
 	if v.Bulk.Waits == nil {
-		return diagnose.Waits{}
+		return diagnose.Waits{Schedulable: yarn.Unknown()}
 	}
 	return *v.Bulk.Waits
 }

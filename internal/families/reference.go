@@ -39,10 +39,15 @@ func Reference() []Section {
 func (s subject[T]) describe() Section {
 	section := Section{Collector: s.collector}
 	for _, f := range s.families {
-		section.Families = append(section.Families, Description{
-			Name: f.name, Type: strings.ToLower(f.kind().ToDTO().String()), Help: f.help,
-			From: f.from, Since: cmp.Or(f.since, "2.7"), Labels: slices.Concat(s.labels, f.labels),
-		})
+		section.Families = append(section.Families, s.describeFamily(f))
 	}
 	return section
+}
+
+func (s subject[T]) describeFamily(f family[T]) Description {
+	d := Description{Name: f.name, Type: "gauge", Help: f.help, From: f.from, Since: cmp.Or(f.since, "2.7"), Labels: slices.Concat(s.labels, f.labels)}
+	if strings.HasSuffix(f.name, "_total") {
+		d.Type = "counter"
+	}
+	return d
 }

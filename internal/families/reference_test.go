@@ -27,6 +27,8 @@ const preface = `# Metrics
   keep their largest. What a limit leaves out is counted in ` + "`yarn_exporter_dropped_entities`" + `.
 
 The page also has ` + "`go_*`, `process_*` and `yarn_exporter_build_info`, and `yarn_exporter_replay_info{recording}`" + ` when it comes from a recording.
+With ` + "`--push.url`, `yarn_exporter_pushes_total{result}`" + ` counts pushes by success and failure.
+` + "`yarn_exporter_config_last_reload_successful`" + ` is 0 after SIGHUP has met a bad configuration.
 A node's agent has the families of the last section, and of the first those about findings, detectors and sources.
 `
 

@@ -16,7 +16,12 @@ type Address struct {
 	Base        string
 	user        *url.Userinfo
 	nodeManager bool
+	// knox is set where Base stands for /ws itself, as in Knox's RESOURCEMANAGER service.
+	knox bool
 }
+
+// knoxService matches /gateway/topology/resourcemanager, and what may be pasted after it.
+var knoxService = regexp.MustCompile(`^(/[^/]+/.+/resourcemanager)(/v1(/.*)?|/*)$`)
 
 // pastedPage matches the part of a browser's URL that Hadoop serves; what precedes it is a gateway's prefix.
 var pastedPage = regexp.MustCompile(`/(ws/v1|cluster|ui2|proxy/application_[\d_]+|jmx|prom|conf|logs)(/.*)?$|/+$`)
@@ -60,8 +65,22 @@ func parseAddress(typed, exampleHost, defaultPort string) (Address, error) {
 		u.Host = net.JoinHostPort(u.Hostname(), defaultPort)
 	}
 	base := url.URL{Scheme: u.Scheme, Host: strings.ToLower(u.Host), Path: strings.TrimRight(pastedPage.ReplaceAllString(u.Path, ""), "/")}
-	return Address{Base: base.String(), user: u.User}, nil
+	service := knoxService.FindStringSubmatch(u.Path)
+	if service != nil {
+		base.Path = service[1]
+	}
+	return Address{Base: base.String(), user: u.User, knox: service != nil}, nil
 }
+
+func (a Address) url(path string) string {
+	if a.knox {
+		path = strings.TrimPrefix(path, "/ws")
+	}
+	return a.Base + path
+}
+
+// Gateway tells whether the address has a path, so that something stands in front of the daemon.
+func (a Address) Gateway() bool { return strings.Contains(a.Name(), "/") }
 
 // Name is the address without its scheme, as it appears in labels.
 func (a Address) Name() string {
@@ -69,4 +88,10 @@ func (a Address) Name() string {
 	return name
 }
 
-func (a Address) String() string { return a.Base }
+// String gives a text without credentials that parses to the same address.
+func (a Address) String() string {
+	if !a.knox && strings.HasSuffix(a.Base, "/resourcemanager") && a.Gateway() {
+		return a.Base + "/ws/v1"
+	}
+	return a.Base
+}

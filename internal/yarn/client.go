@@ -55,6 +55,9 @@ func (e Endpoint[T]) Fetch(ctx context.Context, client Client, from Address) (re
 		return reply, nil
 	}
 	explained := *Explain(err)
+	if explained.Cause == NotFound && !strings.HasPrefix(e.Path, "/ws/") {
+		explained.Message = "HTTP 404 Not Found: /jmx is not served at this address; a gateway needs a route for it"
+	}
 	if from.nodeManager {
 		explained.Message = strings.ReplaceAll(explained.Message, "ResourceManager", "NodeManager")
 	}
@@ -77,7 +80,7 @@ func (e Endpoint[T]) Decode(body string) (T, error) {
 }
 
 func (c Client) get(ctx context.Context, from Address, path string) (string, error) {
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, from.Base+path, nil)
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, from.url(path), nil)
 	if err != nil {
 		return "", err
 	}

@@ -3,6 +3,7 @@ package yarn
 import (
 	"context"
 	"crypto/tls"
+	"crypto/x509"
 	"errors"
 	"fmt"
 	"io"
@@ -21,6 +22,8 @@ const (
 	Timeout     Cause = "timeout"
 	DNS         Cause = "dns"
 	TLS         Cause = "tls"
+	Kerberos    Cause = "kerberos"
+	Proxy       Cause = "proxy"
 	Denied      Cause = "denied"
 	Redirected  Cause = "redirected"
 	NotFound    Cause = "not_found"
@@ -49,6 +52,8 @@ func failure(cause Cause, format string, args ...any) *Error {
 	return &Error{Cause: cause, Message: fmt.Sprintf(format, args...)}
 }
 
+var errPlainToTLS = failure(TLS, "this port speaks TLS: use https://")
+
 // Explain gives any error of an HTTP exchange its cause.
 func Explain(err error) *Error {
 	if known, ok := errors.AsType[*Error](err); ok {
@@ -57,20 +62,30 @@ func Explain(err error) *Error {
 	if request, ok := errors.AsType[*url.Error](err); ok {
 		err = request.Err
 	}
+	network, isNetwork := errors.AsType[*net.OpError](err)
+	if isNetwork && network.Op == "proxyconnect" {
+		return failure(Proxy, "the proxy does not answer (%v): check proxy_url, $HTTPS_PROXY and $NO_PROXY", network.Err)
+	}
 	if _, ok := errors.AsType[*net.DNSError](err); ok {
 		return failure(DNS, "cannot resolve the host name (%v): check the URL and DNS", err)
 	}
-	if _, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
-		return failure(TLS, "the certificate is not trusted (%v)", err)
+	if _, ok := errors.AsType[x509.UnknownAuthorityError](err); ok {
+		return failure(TLS, "the certificate is signed by an unknown authority: give its CA as --yarn.ca-file")
+	}
+	if certificate, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
+		return failure(TLS, "the certificate is not valid here (%v): use a host name that it carries, or renew it", certificate.Err)
 	}
 	if _, ok := errors.AsType[tls.RecordHeaderError](err); ok {
 		return failure(TLS, "this port does not speak TLS: use http://")
 	}
-	network, isNetwork := errors.AsType[*net.OpError](err)
 	timeout, _ := errors.AsType[net.Error](err)
 	switch {
 	case errors.Is(err, context.DeadlineExceeded), timeout != nil && timeout.Timeout():
 		return failure(Timeout, "no complete answer in time")
+	case strings.Contains(err.Error(), `malformed HTTP response "\x15\x03`): // A TLS alert.
+		return errPlainToTLS
+	case isNetwork && network.Op == "remote error" && strings.Contains(err.Error(), "certificate"):
+		return failure(TLS, "the server wants a client certificate that it trusts (%v): set tls_config in --yarn.client-config-file", err)
 	case isNetwork && network.Op == "remote error", strings.HasPrefix(err.Error(), "tls:"):
 		return failure(TLS, "TLS failed: %v", err)
 	case isNetwork, errors.Is(err, io.EOF):
@@ -84,6 +99,9 @@ func Explain(err error) *Error {
 // refusal explains a status other than 200.
 func refusal(status int, body string) *Error {
 	name := strings.TrimSpace(fmt.Sprintf("HTTP %d %s", status, http.StatusText(status)))
+	if status == http.StatusBadRequest && strings.Contains(body, "HTTPS") { // How Go and nginx say it.
+		return errPlainToTLS
+	}
 	reply, _ := parse(body) // Only Hadoop's own refusals are JSON.
 	exception := reply.object("RemoteException")
 	if exception.text("exception") == "NotImplementedException" { // How a router answers /info before 3.4.
@@ -99,8 +117,10 @@ func refusal(status int, body string) *Error {
 
 func explainStatus(status int, name string) *Error {
 	switch {
-	case status == http.StatusUnauthorized, status == http.StatusProxyAuthRequired:
-		return failure(Denied, "%s: the server wants credentials", name)
+	case status == http.StatusUnauthorized:
+		return failure(Denied, "%s: the server wants credentials: pass --yarn.user for simple authentication, or a password or a token in --yarn.client-config-file", name)
+	case status == http.StatusProxyAuthRequired:
+		return failure(Proxy, "%s: put the proxy's user and password in its URL", name)
 	case status == http.StatusForbidden:
 		return failure(Denied, "%s: add the exporter's user to yarn.admin.acl", name)
 	case status == http.StatusNotFound:

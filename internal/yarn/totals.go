@@ -14,6 +14,8 @@ type Totals struct {
 	RMEvents, SchedulerEvents float64
 	// SchedulerBusy is the ratio of a core that the scheduler's event thread used in the last minute.
 	SchedulerBusy float64
+	// AssignedPerSecond counts the containers of the last whole second, in all partitions. It is known from 3.4 on.
+	AssignedPerSecond float64
 }
 
 // Demand is what applications have asked for and not yet got.
@@ -45,6 +47,7 @@ func decodeTotals(reply object) (*Totals, error) {
 		RMEvents:            o.number("rmEventQueueSize"),
 		SchedulerEvents:     o.number("schedulerEventQueueSize"),
 		SchedulerBusy:       o.percent("rmSchedulerBusyPercent"),
+		AssignedPerSecond:   o.number("containerAssignedPerSecond"),
 		Capacity:            o.amounts("totalMB", "totalVirtualCores"),
 		Allocated:           o.amounts("allocatedMB", "allocatedVirtualCores"),
 		Available:           o.amounts("availableMB", "availableVirtualCores"),

@@ -123,7 +123,8 @@ func (m *Manager) totals() object {
 			reserved++
 		}
 	}
-	return object{"appsSubmitted": len(m.Apps), "appsRunning": len(m.Apps), "activeNodes": len(m.Nodes), "unhealthyNodes": 0, "containersReserved": reserved}
+	return object{"appsSubmitted": len(m.Apps), "appsRunning": len(m.Apps), "activeNodes": len(m.Nodes), "unhealthyNodes": 0, "containersReserved": reserved,
+		"containerAssignedPerSecond": int(m.PerSecond*m.worked().Truncate(time.Second).Seconds()) - int(m.PerSecond*max(0, m.worked().Truncate(time.Second).Seconds()-1))}
 }
 
 func (m *Manager) nodes() []object {

@@ -8,21 +8,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
-
-	dto "github.com/prometheus/client_model/go"
-	"github.com/prometheus/common/expfmt"
 )
-
-// Text writes gathered families as a page.
-func Text(families []*dto.MetricFamily) string {
-	var page strings.Builder
-	for _, family := range families {
-		if _, err := expfmt.MetricFamilyToText(&page, family); err != nil {
-			panic(err)
-		}
-	}
-	return page.String()
-}
 
 // Samples reads a page into values by series, each spelled as on the page.
 func Samples(page string) map[string]float64 {

@@ -1,0 +1,115 @@
+package main
+
+import (
+	"context"
+	"log/slog"
+	"os"
+	"os/signal"
+	"reflect"
+	"slices"
+	"syscall"
+
+	"github.com/prometheus/client_golang/prometheus"
+
+	"yarn_exporter/collectors"
+	"yarn_exporter/exporter"
+	"yarn_exporter/internal/config"
+)
+
+// member is one cluster of the fleet. It is polled from start until stop.
+type member struct {
+	config  config.Cluster
+	cluster *collectors.Cluster
+	view    *exporter.View
+	stop    func()
+}
+
+// fleet is the clusters that are polled, each apart from the others.
+type fleet []*member
+
+// planned returns the fleet for a configuration, with the members that it does not change. It starts nothing.
+func (f fleet) planned(c config.Config, logger *slog.Logger) (next fleet, err error) {
+	for _, wanted := range c.Clusters {
+		if i := slices.IndexFunc(f, func(m *member) bool { return reflect.DeepEqual(m.config, wanted) }); i >= 0 {
+			next = append(next, f[i])
+			continue
+		}
+		logger := logger
+		if c.File != "" {
+			logger = logger.With("cluster", wanted.Name)
+		}
+		m := &member{config: wanted, view: exporter.NewView(exporter.ViewOptions{Cluster: wanted.Name, NodePort: int(wanted.NodePort), Logger: logger})}
+		if m.cluster, err = liveCluster(wanted, clusterOptions(wanted, logger)); err != nil {
+			return nil, err
+		}
+		next = append(next, m)
+	}
+	return next, nil
+}
+
+func (f fleet) views() (views []*exporter.View) {
+	for _, m := range f {
+		views = append(views, m.view)
+	}
+	return views
+}
+
+// become stops first, so that no cluster is ever polled twice over.
+func (f fleet) become(ctx context.Context, next fleet) {
+	for _, m := range f {
+		if !slices.Contains(next, m) {
+			m.stop()
+		}
+	}
+	for _, m := range next {
+		if m.stop != nil {
+			continue
+		}
+		ctx, cancel := context.WithCancel(ctx)
+		done := make(chan struct{})
+		m.stop = func() { cancel(); <-done }
+		go func() {
+			defer close(done)
+			show(ctx, m.view, func() { m.cluster.Run(ctx, m.view.Publish) })
+		}()
+	}
+}
+
+// serveLive serves the configured clusters, and reads their files again at SIGHUP.
+func serveLive(ctx context.Context, c config.Config, reread func() (config.Config, error), logger *slog.Logger) error {
+	running, err := fleet{}.planned(c, logger)
+	if err != nil {
+		return err
+	}
+	good := prometheus.NewGauge(prometheus.GaugeOpts{Name: "yarn_exporter_config_last_reload_successful", Help: "0 while the files on disk have been refused, and older settings are in use."})
+	good.Set(1)
+	hangups := make(chan os.Signal, 1)
+	signal.Notify(hangups, syscall.SIGHUP)
+	options := exporter.Options{Collectors: []prometheus.Collector{good}, Logger: logger}
+	return serve(ctx, c, options, running.views(), func(ctx context.Context, server *exporter.Server) error {
+		fleet{}.become(ctx, running)
+		for {
+			select {
+			case <-hangups:
+			case <-ctx.Done():
+				running.become(ctx, nil)
+				return nil
+			}
+			var next fleet
+			c, err := reread()
+			if err == nil {
+				next, err = running.planned(c, logger)
+			}
+			if err != nil {
+				logger.Error("The new configuration is refused; the old one stays", "err", err)
+				good.Set(0)
+				continue
+			}
+			running.become(ctx, next)
+			running = next
+			server.Show(running.views()...)
+			logger.Info("Reloaded", "clusters", len(running))
+			good.Set(1)
+		}
+	})
+}

@@ -1,0 +1,68 @@
+package exporter
+
+import (
+	"cmp"
+	"context"
+	"log/slog"
+	"sync/atomic"
+
+	"yarn_exporter/internal/snapshot"
+)
+
+// ViewOptions configures a View. The zero value is usable.
+type ViewOptions struct {
+	// Cluster is its name in ?cluster= and in the label yarn_cluster, "default" by default.
+	Cluster string
+	// NodePort is where the nodes' agents listen, 19459 by default.
+	NodePort int
+	// Node is set if the snapshots are a node's.
+	Node bool
+	// Textfile, if set, is a file that is kept up to date with the metrics, less those of our own process.
+	Textfile string
+	Logger   *slog.Logger
+}
+
+// View is what is shown of one cluster, or of one node.
+type View struct {
+	options ViewOptions
+	offered chan *snapshot.Snapshot
+	served  atomic.Pointer[page]
+
+	textfileFailed bool
+}
+
+// NewView returns a View that knows nothing yet. Run must be called for it to take snapshots.
+func NewView(options ViewOptions) *View {
+	options.Logger = cmp.Or(options.Logger, slog.New(slog.DiscardHandler))
+	options.Cluster, options.NodePort = cmp.Or(options.Cluster, "default"), cmp.Or(options.NodePort, 19459)
+	v := &View{options: options, offered: make(chan *snapshot.Snapshot, 1)}
+	if options.Node {
+		v.render(snapshot.EmptyNode())
+	} else {
+		v.render(snapshot.Empty())
+	}
+	return v
+}
+
+// Publish offers a snapshot, in place of any that Run has not yet taken. It is for one goroutine, and never blocks.
+func (v *View) Publish(next *snapshot.Snapshot) {
+	select {
+	case <-v.offered:
+	default:
+	}
+	v.offered <- next
+}
+
+// Run renders published snapshots until the context ends.
+func (v *View) Run(ctx context.Context) {
+	for {
+		select {
+		case next := <-v.offered:
+			if v.render(next); v.options.Textfile != "" {
+				v.keepTextfile()
+			}
+		case <-ctx.Done():
+			return
+		}
+	}
+}

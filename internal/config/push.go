@@ -1,0 +1,113 @@
+package config
+
+import (
+	"errors"
+	"fmt"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/alecthomas/kingpin/v2"
+	"golang.org/x/net/http/httpguts"
+
+	"yarn_exporter/internal/families"
+	"yarn_exporter/internal/textfile"
+)
+
+// Push is where the page is sent, if URL is set.
+type Push struct {
+	URL      *url.URL
+	Interval time.Duration
+	Labels   map[string]string
+
+	headers    []string
+	headerFile string
+}
+
+var labelName = regexp.MustCompile(`^[a-zA-Z]\w*$`)
+
+// addFlags returns the function that reads them once they are parsed.
+func (p *Push) addFlags(app *kingpin.Application) func(command string) error {
+	typed := app.Flag("push.url", "Also send the page here, in Prometheus's text format: http://HOST:8428/api/v1/import/prometheus for VictoriaMetrics.").PlaceHolder("URL").String()
+	app.Flag("push.interval", "How often to push.").Default("15s").DurationVar(&p.Interval)
+	labels := app.Flag("push.label", "A label for every pushed sample. Repeatable. job, instance and yarn_cluster have defaults.").PlaceHolder("NAME=VALUE").Strings()
+	app.Flag("push.header", "A header for each push. Repeatable. Other users of this host can see it.").PlaceHolder("'NAME: VALUE'").StringsVar(&p.headers)
+	app.Flag("push.header-file", "A file of such headers, one a line, which is read for each push.").PlaceHolder("FILE").StringVar(&p.headerFile)
+	return func(command string) (err error) {
+		if *typed == "" {
+			if len(*labels)+len(p.headers)+len(p.headerFile) > 0 {
+				return errors.New("--push.label, --push.header and --push.header-file need --push.url")
+			}
+			return nil
+		}
+		p.URL, err = url.Parse(strings.TrimSpace(*typed))
+		switch {
+		case err != nil || p.URL.Host == "" || p.URL.Scheme != "http" && p.URL.Scheme != "https":
+			return errors.New("--push.url must be like http://HOST:8428/api/v1/import/prometheus")
+		case p.Interval < minPollInterval:
+			return fmt.Errorf("--push.interval must be at least %v", minPollInterval)
+		case !slices.Contains([]string{Serve, Demo, Node}, command):
+			return fmt.Errorf("%s has no page to push: leave out --push.url", command)
+		}
+		if _, err := p.Headers(); err != nil {
+			return err
+		}
+		return p.readLabels(*labels, command == Node)
+	}
+}
+
+// readLabels starts from those that our scrape configuration would add.
+func (p *Push) readLabels(typed []string, onNode bool) error {
+	host := canonicalHostName()
+	p.Labels = map[string]string{"job": "yarn", "instance": host}
+	if onNode {
+		p.Labels["job"], p.Labels["node"] = "yarn-nodes", host
+	}
+	for _, pair := range typed {
+		name, value, _ := strings.Cut(strings.ToValidUTF8(pair, "?"), "=")
+		name, value = strings.TrimSpace(name), strings.Trim(value, `" `)
+		if !labelName.MatchString(name) || value == "" {
+			return fmt.Errorf("--push.label takes NAME=VALUE, like site=east, and not %q", pair)
+		}
+		if _, ours := p.Labels[name]; !ours && isOwnLabel(name) {
+			return fmt.Errorf("--push.label: some metrics have a label %s of their own; choose another name", name)
+		}
+		p.Labels[name] = value
+	}
+	return nil
+}
+
+func isOwnLabel(name string) bool {
+	for _, section := range families.Reference() {
+		for _, family := range section.Families {
+			if slices.Contains(family.Labels, name) {
+				return true
+			}
+		}
+	}
+	return slices.Contains([]string{"quantile", "result", "recording", "version", "revision", "branch", "goversion", "goos", "goarch", "tags"}, name)
+}
+
+// Headers gives the flags' headers, and those that the file has now.
+func (p Push) Headers() ([]string, error) {
+	headers := slices.Clone(p.headers)
+	if p.headerFile != "" {
+		text, err := textfile.Read(p.headerFile)
+		if err != nil {
+			return nil, fmt.Errorf("--push.header-file: %w", err)
+		}
+		for line := range strings.Lines(text) {
+			if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
+				headers = append(headers, line)
+			}
+		}
+	}
+	for i, header := range headers {
+		if name, value, cut := strings.Cut(header, ":"); !cut || !httpguts.ValidHeaderFieldName(strings.TrimSpace(name)) || !httpguts.ValidHeaderFieldValue(value) {
+			return nil, fmt.Errorf("push header number %d must be like 'Authorization: Bearer TOKEN'", i+1)
+		}
+	}
+	return headers, nil
+}
