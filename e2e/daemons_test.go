@@ -61,6 +61,17 @@ func do(t *testing.T, l *lab.Lab, command string) string {
 	return answer
 }
 
+// runUntil runs commands up to and including the first with a prefix.
+func runUntil(t *testing.T, l *lab.Lab, commands []string, prefix string) {
+	t.Helper()
+	for _, command := range commands {
+		if do(t, l, command); strings.HasPrefix(command, prefix) {
+			return
+		}
+	}
+	t.Fatalf("the scenario has no command %q", prefix)
+}
+
 func freeAddress() string {
 	listener := must(net.Listen("tcp", "127.0.0.1:0"))
 	defer listener.Close()
@@ -75,8 +86,16 @@ func startDaemon(t *testing.T, program string, args ...string) string {
 
 func startDaemonAt(t *testing.T, address, program string, args ...string) string {
 	t.Helper()
+	startProcess(t, program, append(args, "--web.listen-address="+address)...)
+	eventually(t, time.Minute, program+" is ready", func() bool { return get("http://"+address+"/-/ready") != "" })
+	return address
+}
+
+// startProcess runs a program until the test ends.
+func startProcess(t *testing.T, program string, args ...string) {
+	t.Helper()
 	log := must(os.Create(filepath.Join(t.TempDir(), "log")))
-	daemon := exec.Command(program, append(args, "--web.listen-address="+address)...)
+	daemon := exec.Command(program, args...)
 	daemon.Stdout, daemon.Stderr = log, log
 	if err := daemon.Start(); err != nil {
 		t.Fatalf("%v: run this through make e2e", err)
@@ -90,8 +109,6 @@ func startDaemonAt(t *testing.T, address, program string, args ...string) string
 			t.Logf("%s:\n%s", program, must(os.ReadFile(log.Name())))
 		}
 	})
-	eventually(t, time.Minute, program+" is ready", func() bool { return get("http://"+address+"/-/ready") != "" })
-	return address
 }
 
 func startExporter(t *testing.T, l *lab.Lab, flags ...string) string {
@@ -102,13 +119,13 @@ func startExporter(t *testing.T, l *lab.Lab, flags ...string) string {
 	return startDaemon(t, lab.Path("bin", "yarn_exporter"), flags...)
 }
 
-func startPrometheus(t *testing.T, exporter, moreConfig string) string {
+func startPrometheus(t *testing.T, exporter string) string {
 	t.Helper()
 	config := writeFile(t, "prometheus.yml", fmt.Sprintf(`
 global: {scrape_interval: 15s, evaluation_interval: 2s}
 scrape_configs:
   - {job_name: yarn, static_configs: [{targets: [%q]}]}
-%s`, exporter, moreConfig))
+`, exporter))
 	return startDaemon(t, "prometheus", "--config.file="+config, "--storage.tsdb.path="+t.TempDir())
 }
 

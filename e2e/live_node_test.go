@@ -155,7 +155,7 @@ func TestLiveALeakReachesTheWebhookThroughDiscovery(t *testing.T) {
 	agent := startDaemon(t, lab.Path("bin", "yarn_exporter"), "node", "--hadoop.conf-dir="+l.Facts["conf"], "--poll.interval=1s", "--cgroup.grace=4s")
 	_, port, _ := strings.Cut(agent, ":")
 	exporter := startExporter(t, l, "--sd.node-port="+port, "--cluster.name=lab")
-	stack := startStack(t, exporter)
+	stack := startStack(t, exporter, withAgents)
 
 	do(t, l, "run steady 2 900")
 	joined := `yarn_nodemanager_cgroups{state="live"} + on (yarn_cluster, node) yarn_node_containers`

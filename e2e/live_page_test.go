@@ -3,74 +3,29 @@
 package e2e
 
 import (
-	"encoding/json"
-	"fmt"
-	"net/http"
-	"net/http/httptest"
-	"os"
-	"regexp"
+	"os/exec"
+	"slices"
 	"strings"
 	"testing"
 	"time"
-
-	"yarn_exporter/e2e/lab"
 )
-
-type notification struct {
-	Receiver, Status string
-	Alerts           []struct{ Labels, Annotations map[string]string }
-}
-
-// startAlerting runs the project's rules and Alertmanager configuration, with shorter durations, on an exporter.
-func startAlerting(t *testing.T, exporter string) <-chan notification {
-	t.Helper()
-	received := make(chan notification, 100)
-	webhook := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
-		var n notification
-		if err := json.NewDecoder(r.Body).Decode(&n); err != nil {
-			t.Error(err)
-		}
-		received <- n
-	}))
-	t.Cleanup(webhook.Close)
-
-	shortened := func(name string) string {
-		text := string(must(os.ReadFile(lab.Path("rules", name))))
-		text = regexp.MustCompile(`(?m)^(\s*(for|keep_firing_for|group_wait|group_interval)): \w+$`).ReplaceAllString(text, "$1: 2s")
-		return writeFile(t, name, strings.ReplaceAll(text, "http://127.0.0.1:5001", webhook.URL))
-	}
-	alertmanager := startDaemon(t, "prometheus-alertmanager", "--config.file="+shortened("alertmanager.yml"), "--storage.path="+t.TempDir(), "--cluster.listen-address=")
-	startPrometheus(t, exporter, fmt.Sprintf("rule_files: [%q]\nalerting: {alertmanagers: [{static_configs: [{targets: [%q]}]}]}", shortened("alerts.yml"), alertmanager))
-	return received
-}
-
-func next(t *testing.T, received <-chan notification) notification {
-	t.Helper()
-	select {
-	case n := <-received:
-		return n
-	case <-time.After(2 * time.Minute):
-		t.Fatal("the webhook received nothing")
-		return notification{}
-	}
-}
 
 func TestLiveAStuckReservationPagesAndResolves(t *testing.T) {
 	t.Parallel()
 	l, commands := startLab(t, "3.4.1", "reservation-host")
 	exporter := startExporter(t, l)
-	received := startAlerting(t, exporter)
+	stack := startStack(t, exporter, withoutAgents)
 	stuck := func() bool { return strings.Contains(get("http://"+exporter+"/metrics"), "\nyarn_reservation_stuck{") }
 
 	for _, command := range commands {
 		switch {
 		case strings.HasPrefix(command, "blacklist"):
-			if page := get("http://" + exporter + "/metrics"); len(received) > 0 || !strings.Contains(page, "\nyarn_cluster_reserved_containers 1\n") {
-				t.Fatalf("want a healthy reservation and no notification; %d came\n%s", len(received), page)
+			if page := get("http://" + exporter + "/metrics"); len(stack.received) > 0 || !strings.Contains(page, "\nyarn_cluster_reserved_containers 1\n") {
+				t.Fatalf("want a healthy reservation and no notification; %d came\n%s", len(stack.received), page)
 			}
 		case command == "wait 60":
 			eventually(t, minute-time.Since(l.Timeline.Spans()[0].From), "the exporter confirms it", stuck)
-			page, victim := next(t, received), l.Timeline.Application("victim")
+			page, victim := stack.next(t), l.Timeline.Application("victim")
 			labels, description := page.Alerts[0].Labels, page.Alerts[0].Annotations["description"]
 			if page.Receiver != "page" || page.Status != "firing" || len(page.Alerts) != 1 || labels["alertname"] != "YarnReservationStuck" ||
 				labels["node"] != "n3.lab" || labels["application"] != victim || !strings.Contains(description, "n3.lab") || !strings.Contains(description, victim) {
@@ -83,7 +38,76 @@ func TestLiveAStuckReservationPagesAndResolves(t *testing.T) {
 		}
 	}
 	eventually(t, minute, "the exporter sees the cure", func() bool { return !stuck() })
-	if n := next(t, received); n.Status != "resolved" || n.Alerts[0].Labels["node"] != "n3.lab" {
+	if n := stack.next(t); n.Status != "resolved" || n.Alerts[0].Labels["node"] != "n3.lab" {
 		t.Fatalf("want the resolution, got %+v", n)
 	}
+}
+
+// A stall also makes work wait and a reservation stand, and yet there is one page.
+func TestLiveAStalledSchedulerPagesOnce(t *testing.T) {
+	t.Parallel()
+	l, commands := startLab(t, "3.4.1", "stall-frozen")
+	stack := startStack(t, startExporter(t, l, "--cluster.name=lab"), withoutAgents)
+	runUntil(t, l, commands, "mark begins")
+	n := stack.next(t)
+	if labels := n.Alerts[0].Labels; n.Receiver != "page" || len(n.Alerts) != 1 || labels["alertname"] != "YarnSchedulerStalled" || labels["yarn_cluster"] != "lab" {
+		t.Fatalf("the page is %+v", n)
+	}
+	stack.wantSilence(t, 30*time.Second)
+}
+
+func TestLiveABusyClusterNotifiesNobody(t *testing.T) {
+	t.Parallel()
+	for _, scenario := range []string{"waiting-full", "waiting-limits"} {
+		t.Run(scenario, func(t *testing.T) {
+			t.Parallel()
+			l, commands := startLab(t, "3.4.1", scenario)
+			stack := startStack(t, startExporter(t, l), withoutAgents)
+			for _, command := range commands {
+				do(t, l, command)
+			}
+			if !(query(stack.prometheus, "sum(max_over_time(yarn_queue_waiting_applications[5m]))", time.Now()) > 0) {
+				t.Error("Prometheus saw nobody wait")
+			}
+			stack.wantSilence(t, 10*time.Second)
+		})
+	}
+}
+
+func TestLiveEveryDashboardQueryHasData(t *testing.T) {
+	t.Parallel()
+	l, commands := startLab(t, "3.4.1", "demo")
+	stack := startStack(t, startExporter(t, l, "--cluster.name=lab"), withoutAgents)
+	runUntil(t, l, commands, "mark begins reservation_stuck")
+	do(t, l, "release nightly-load")
+	eventually(t, 2*minute, "the faults show", func() bool {
+		return query(stack.prometheus, `count(yarn_reservation_stuck) + count(yarn_am_blacklisted) + count(yarn_containers_assigned_per_second)`, time.Now()) > 0
+	})
+	stack.checkDashboards(t, false)
+}
+
+func TestLiveOneCauseGivesOneNotification(t *testing.T) {
+	t.Parallel()
+	alertmanager, stack := startAlertmanager(t)
+	for _, labels := range []string{
+		"YarnSchedulerStalled severity=critical yarn_cluster=east", "YarnReservationStuck severity=critical yarn_cluster=east", "YarnEventBacklog severity=warning yarn_cluster=east",
+		"YarnNoActiveResourceManager severity=critical yarn_cluster=west", "YarnSchedulerStalled severity=critical yarn_cluster=west", "YarnExporterBlind severity=warning yarn_cluster=west",
+		"YarnNodeLost severity=warning yarn_cluster=north node=a", "YarnNodeAgentDown severity=warning yarn_cluster=north node=a",
+		"YarnNodeAgentBlind severity=warning yarn_cluster=north node=b", "YarnReservationStuck severity=critical yarn_cluster=north",
+	} {
+		args := append([]string{"alert", "add", "--alertmanager.url=http://" + alertmanager}, strings.Fields("alertname="+labels)...)
+		if output, err := exec.Command("amtool", args...).CombinedOutput(); err != nil {
+			t.Fatalf("%v: %s", err, output)
+		}
+	}
+	want := []string{"east YarnSchedulerStalled", "north YarnNodeAgentBlind", "north YarnNodeLost", "north YarnReservationStuck", "west YarnNoActiveResourceManager"}
+	var got []string
+	for range want {
+		labels := stack.next(t).Alerts[0].Labels
+		got = append(got, labels["yarn_cluster"]+" "+labels["alertname"])
+	}
+	if slices.Sort(got); !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
+	}
+	stack.wantSilence(t, 10*time.Second)
 }

@@ -16,7 +16,7 @@ import (
 func TestLiveTheRateIsTheLabsAcrossAFailover(t *testing.T) {
 	l, commands := startLab(t, "3.4.1", "rate")
 	exporter := startExporter(t, l)
-	prometheus := startPrometheus(t, exporter, "")
+	prometheus := startPrometheus(t, exporter)
 
 	ctx, stop := context.WithCancel(t.Context())
 	defer stop()

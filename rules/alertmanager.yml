@@ -1,26 +1,66 @@
 # Works as it is. Point the two receivers at your pager and your ticket system.
+templates: [yarn.tmpl]
+
 route:
   receiver: ticket
   group_by: [alertname, job, yarn_cluster]
-  group_wait: 10s
-  group_interval: 1m
+  # Long enough for a cause to arrive and silence its effects.
+  group_wait: 30s
+  group_interval: 2m
   repeat_interval: 12h
   routes:
     - matchers: [severity="critical"]
       receiver: page
+      group_wait: 10s
       repeat_interval: 2h
     - matchers: [severity="info"]
       receiver: nobody
 
+# One cause gives one notification.
 inhibit_rules:
-  # Without an active ResourceManager, every detector is blind.
-  - source_matchers: [alertname="YarnNoActiveResourceManager"]
-    target_matchers: [alertname="YarnExporterBlind"]
+  - source_matchers: [alertname="YarnExporterDown"]
+    target_matchers: ['alertname=~"YarnExporter(Blind|Stale|SourceFailing|LimitReached)"']
     equal: [job, yarn_cluster]
+  - source_matchers: [alertname="YarnExporterBlind"]
+    target_matchers: [alertname="YarnExporterSourceFailing"]
+    equal: [job, yarn_cluster]
+
+  # A heap that is full may be why none is active, so those alerts stay.
+  - source_matchers: [alertname="YarnNoActiveResourceManager"]
+    target_matchers: ['alertname=~"Yarn.+"', 'alertname!~"YarnNoActiveResourceManager|YarnExporterDown|YarnResourceManager(HeapHigh|GCHigh|Flapping)"']
+    equal: [job, yarn_cluster]
+
+  - source_matchers: [alertname="YarnSchedulerStalled"]
+    target_matchers:
+      - alertname=~"Yarn(Reservation.+|AssignmentRateCollapsed|SchedulerSaturated|EventBacklog|SubmissionsHang|ApplicationsWaiting|AMLimitReached|AMNotRegistering)"
+    equal: [job, yarn_cluster]
+
   - source_matchers: [alertname="YarnReservationStuck"]
     target_matchers: [alertname="YarnReservationSuspected"]
     equal: [job, yarn_cluster, application]
+  - source_matchers: [alertname="YarnReservationStuck"]
+    target_matchers: [alertname="YarnReservationHeldLong"]
+    equal: [job, yarn_cluster, queue]
 
+  - source_matchers: [alertname="YarnManyNodesUnhealthy"]
+    target_matchers: ['alertname=~"YarnNodeUnhealthy|YarnNoNodesForWork"']
+    equal: [job, yarn_cluster]
+
+  # The agents are another job.
+  - source_matchers: [alertname="YarnNodeLost"]
+    target_matchers: ['alertname=~"YarnNodeAgent(Down|Blind)"']
+    equal: [yarn_cluster, node]
+  - source_matchers: [alertname="YarnNodeUnhealthy"]
+    target_matchers: [alertname="YarnNodeDiskFilling"]
+    equal: [yarn_cluster, node]
+  - source_matchers: [alertname="YarnCgroupLeaksGrowing"]
+    target_matchers: [alertname="YarnCgroupsLeaked"]
+    equal: [job, instance]
+
+# A receiver that takes text can use the template:
+#   slack_configs:
+#     - title: '{{ template "yarn.title" . }}'
+#       text: '{{ template "yarn.text" . }}'
 receivers:
   - name: page
     webhook_configs:

@@ -2,7 +2,7 @@ package rules
 
 import (
 	"os"
-	"os/exec"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -22,19 +22,64 @@ func read(t *testing.T, name string) string {
 	return string(text)
 }
 
+func testFiles(t *testing.T) []string {
+	t.Helper()
+	files, err := filepath.Glob("tests/*.yml")
+	if err != nil || len(files) == 0 {
+		t.Fatalf("no tests: %v", err)
+	}
+	return files
+}
+
 func TestRules(t *testing.T) {
-	yarntest.Promtool(t, "", "check", "rules", "alerts.yml")
-	yarntest.Promtool(t, "", "test", "rules", "alerts_test.yml")
+	yarntest.Promtool(t, "", "check", "rules", "alerts.yml", "recording.yml")
+	for _, file := range testFiles(t) {
+		t.Run(file, func(t *testing.T) {
+			t.Parallel()
+			yarntest.Promtool(t, "", "test", "rules", file)
+		})
+	}
+}
+
+func TestThePrometheusRuleIsCurrent(t *testing.T) {
+	text := `# Generated from rules/ by "make generated". Give it the labels that your Prometheus's ruleSelector wants.
+apiVersion: monitoring.coreos.com/v1
+kind: PrometheusRule
+metadata:
+  name: yarn
+spec:
+  groups:
+`
+	for _, file := range []string{"alerts.yml", "recording.yml"} {
+		_, groups, _ := strings.Cut(read(t, file), "\ngroups:\n")
+		text += regexp.MustCompile(`(?m)^.`).ReplaceAllString(groups, "  $0")
+	}
+	yarntest.Golden(t, "../deploy/prometheusrule.yml", text)
+	_, spec, _ := strings.Cut(text, "spec:\n")
+	file := filepath.Join(t.TempDir(), "spec.yml")
+	if err := os.WriteFile(file, []byte(spec), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	yarntest.Promtool(t, "", "check", "rules", file)
 }
 
 func TestEveryAlertHasATestAndARunbook(t *testing.T) {
-	rules, tests := read(t, "alerts.yml"), read(t, "alerts_test.yml")
+	rules, tests, manual := read(t, "alerts.yml"), "", read(t, "../docs/alerts.md")
+	for _, file := range testFiles(t) {
+		tests += read(t, file)
+	}
 	var alerts []string
 	for _, match := range regexp.MustCompile(`- alert: (\w+)`).FindAllStringSubmatch(rules, -1) {
 		alert := match[1]
 		alerts = append(alerts, alert)
-		if link := "runbook: /runbooks/" + alert + "\n"; !strings.Contains(rules, link) || !strings.Contains(tests, link) {
+		if link := "runbook: /runbooks/" + alert + "\n"; !strings.Contains(rules, link) || !regexp.MustCompile(`runbook: /runbooks/`+alert+`\b`).MatchString(tests) {
 			t.Errorf("%s lacks its link, or a test in which it fires", alert)
+		}
+		if !strings.Contains(tests, "alertname: "+alert+"}") {
+			t.Errorf("%s lacks a test in which it is silent", alert)
+		}
+		if !strings.Contains(manual, "`"+alert+"`") {
+			t.Errorf("docs/alerts.md lacks %s", alert)
 		}
 		runbook, _ := Runbook(alert)
 		for _, heading := range []string{"# " + alert, "## Meaning", "## Impact", "## Diagnosis", "## Mitigation"} {
@@ -64,14 +109,3 @@ func TestRulesNameOnlyMetricsThatExist(t *testing.T) {
 	}
 }
 
-func TestAlertmanagerRoutesBySeverity(t *testing.T) {
-	if _, err := exec.LookPath("amtool"); err != nil {
-		t.Skip("there is no amtool; make e2e runs this configuration too")
-	}
-	for severity, receiver := range map[string]string{"critical": "page", "warning": "ticket", "info": "nobody"} {
-		command := exec.Command("amtool", "config", "routes", "test", "--config.file=alertmanager.yml", "--verify.receivers="+receiver, "severity="+severity)
-		if output, err := command.CombinedOutput(); err != nil {
-			t.Errorf("%s: %v\n%s", severity, err, output)
-		}
-	}
-}

@@ -26,11 +26,11 @@ type Settings struct {
 
 // NewTransport checks the files that the settings name, and contacts nothing. The transport reads them again as
 // they change, and follows no redirect.
-func NewTransport(s Settings) (http.RoundTripper, error) {
+func NewTransport(s Settings, options ...config.HTTPClientOption) (http.RoundTripper, error) {
 	if s.HTTP.ProxyURL.URL == nil {
 		s.HTTP.ProxyFromEnvironment = true
 	}
-	next, err := config.NewRoundTripperFromConfig(s.HTTP, "yarn", config.WithIdleConnTimeout(90*time.Second))
+	next, err := config.NewRoundTripperFromConfig(s.HTTP, "yarn", append(options, config.WithIdleConnTimeout(90*time.Second))...)
 	if err != nil {
 		return nil, fmt.Errorf("%w; check --yarn.ca-file and the HTTP client's settings", err)
 	}

@@ -101,7 +101,8 @@ func (d *Doctor) stoppedProcessing() *Finding {
 		handled, cached = &d.lastRun, false
 	}
 	since := handled.last().at
-	if handled.flat() < patience || len(d.lastRun.after(since.Add(settling))) > 0 || d.cluster.Totals == nil {
+	// One later run may be the one that never ended.
+	if handled.flat() < patience || len(d.lastRun.after(since.Add(samePoll))) >= 2 || d.cluster.Totals == nil {
 		return nil
 	}
 	// Unhealthy nodes heartbeat too, and give the scheduler nothing to do.
@@ -151,7 +152,9 @@ func (d *Doctor) rejectingProposals(now time.Time) *Finding {
 	}
 	// An asynchronous scheduler renews each reservation hundreds of times a second, and a few of those fail.
 	rejected, accepted := d.failures.rise(recent), d.successes.rise(recent)
-	if rejected < 5 || rejected*10 < accepted {
+	// Without a heartbeat handled in between, it is the endless loop.
+	looping := d.nodeUpdates.known() && len(d.nodeUpdates.after(rejections[0].at.Add(samePoll))) == 0
+	if rejected < 5 || rejected*10 < accepted || looping || d.rejectsForAReservation() {
 		return nil
 	}
 	return &Finding{
@@ -160,6 +163,22 @@ func (d *Doctor) rejectingProposals(now time.Time) *Finding {
 		Remedy: "Find the application that waits with the reason queue_max. Raise that queue's maximum-capacity and run 'yarn rmadmin -refreshQueues', " +
 			"or kill the application. Hadoop 3.4 fixes this (YARN-8513).",
 	}
+}
+
+// rejectsForAReservation tells whether the proposals may all be for a reserved node: with multi-node placement,
+// a stuck reservation makes each heartbeat propose it in vain.
+func (d *Doctor) rejectsForAReservation() bool {
+	for _, w := range d.waiters {
+		if w.reason == queueMax {
+			return false
+		}
+	}
+	for _, h := range d.holders {
+		if h.urgent() {
+			return true
+		}
+	}
+	return false
 }
 
 // stoppedAllocating finds that work which every limit allows fits on a live node, and yet nothing is assigned.

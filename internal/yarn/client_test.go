@@ -97,7 +97,7 @@ func TestAFailedConnectionNamesItsCause(t *testing.T) {
 	secure.StartTLS()
 	defer secure.Close()
 	totals, err = fetchTotals(t, secure.URL, time.Minute)
-	wantFailure(t, totals, err, TLS, "not trusted")
+	wantFailure(t, totals, err, TLS, "--yarn.ca-file")
 }
 
 func TestAGoodReplyIsRead(t *testing.T) {

@@ -11,7 +11,7 @@ const fifoQueue = "default"
 var errNoRootBean = failure(BadReply, "/jmx has no container counter for the root queue: the ResourceManager may be changing state")
 
 // LacksRootBean tells whether AssignedEndpoint found no bean of the name that it tried.
-func LacksRootBean(err *Error) bool { return err == errNoRootBean }
+func LacksRootBean(err *Error) bool { return err != nil && *err == *errNoRootBean }
 
 // AssignedEndpoint asks how many containers have been assigned since the ResourceManager became active.
 func AssignedEndpoint(fifo bool) Endpoint[float64] {

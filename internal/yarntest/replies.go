@@ -123,8 +123,11 @@ func (m *Manager) totals() object {
 			reserved++
 		}
 	}
-	return object{"appsSubmitted": len(m.Apps), "appsRunning": len(m.Apps), "activeNodes": len(m.Nodes), "unhealthyNodes": 0, "containersReserved": reserved,
-		"containerAssignedPerSecond": int(m.PerSecond*m.worked().Truncate(time.Second).Seconds()) - int(m.PerSecond*max(0, m.worked().Truncate(time.Second).Seconds()-1))}
+	totals := object{"appsSubmitted": len(m.Apps), "appsRunning": len(m.Apps), "activeNodes": len(m.Nodes), "unhealthyNodes": 0, "containersReserved": reserved}
+	if second := m.worked().Truncate(time.Second).Seconds(); m.AssignmentGauge {
+		totals["containerAssignedPerSecond"] = int(m.PerSecond*second) - int(m.PerSecond*max(0, second-1))
+	}
+	return totals
 }
 
 func (m *Manager) nodes() []object {

@@ -43,6 +43,8 @@ type Manager struct {
 	StartedOn     time.Time
 	// PerSecond is how many containers it assigns, from StartedOn.
 	PerSecond float64
+	// AssignmentGauge is set if REST tells that too.
+	AssignmentGauge bool
 	// Heartbeat is the interval of the nodes, and CachePeriod that of JMX.
 	Heartbeat, CachePeriod time.Duration
 	// FrozenAt is when its scheduler stopped handling heartbeats, and RejectingSince when it began to reject proposals.

@@ -1,0 +1,637 @@
+# Generated from rules/ by "make generated". Give it the labels that your Prometheus's ruleSelector wants.
+apiVersion: monitoring.coreos.com/v1
+kind: PrometheusRule
+metadata:
+  name: yarn
+spec:
+  groups:
+    - name: yarn-availability
+      rules:
+        - alert: YarnNoActiveResourceManager
+          # One replica that is cut off from the cluster does not outvote one that sees an active ResourceManager.
+          expr: |
+            max without (instance, pod, kind, severity) (yarn_findings{kind="no_active_resourcemanager"}) > 0
+            unless max without (instance, pod) (yarn_up) == 1
+          for: 1m
+          keep_firing_for: 2m
+          labels:
+            severity: critical
+          annotations:
+            summary: No YARN ResourceManager is active.
+            description: >-
+              Every ResourceManager of {{ or $labels.yarn_cluster $labels.job }} stands by or does not answer,
+              so nothing can be submitted or scheduled.
+            runbook: /runbooks/YarnNoActiveResourceManager
+
+        - alert: YarnResourceManagerFlapping
+          expr: |
+            changes(max without (instance, pod, resourcemanager) (yarn_resourcemanager_active_since_timestamp_seconds)[1h:1m])
+            >= 3 # Threshold: failovers and restarts in an hour.
+          for: 2m
+          keep_firing_for: 2m
+          labels:
+            severity: warning
+          annotations:
+            summary: The active YARN ResourceManager keeps changing.
+            description: >-
+              A ResourceManager of {{ or $labels.yarn_cluster $labels.job }} has become active three times or more within an
+              hour.
+            runbook: /runbooks/YarnResourceManagerFlapping
+
+        - alert: YarnResourceManagerDown
+          expr: |
+            max without (instance, pod) (yarn_resourcemanager_up) == 0
+            and ignoring (resourcemanager) max without (instance, pod) (yarn_up) == 1
+          for: 15m
+          keep_firing_for: 2m
+          labels:
+            severity: warning
+          annotations:
+            summary: A YARN ResourceManager does not answer.
+            description: >-
+              {{ $labels.resourcemanager }} of {{ or $labels.yarn_cluster $labels.job }} does not answer, so the active one may
+              have no standby.
+            runbook: /runbooks/YarnResourceManagerDown
+
+        - alert: YarnSeveralActiveResourceManagers
+          expr: sum without (resourcemanager, state) (min without (instance, pod) (yarn_resourcemanager_ha_state{state="active"})) > 1
+          for: 5m
+          keep_firing_for: 2m
+          labels:
+            severity: warning
+          annotations:
+            summary: Several YARN ResourceManagers say that they are active.
+            description: >-
+              More than one ResourceManager of {{ or $labels.yarn_cluster $labels.job }} says that it is active.
+            runbook: /runbooks/YarnSeveralActiveResourceManagers
+
+        - alert: YarnSubmissionsHang
+          expr: |
+            max without (instance, pod, queue, leaf, reason) (yarn_queue_longest_wait_seconds{reason="state_store"})
+            > 3 * 60 # Threshold: seconds.
+            unless max without (instance, pod) (increase(yarn_cluster_applications_submitted_total[3m])) > 0
+          for: 2m
+          keep_firing_for: 2m
+          labels:
+            severity: critical
+          annotations:
+            summary: YARN accepts no applications.
+            description: >-
+              Applications in {{ or $labels.yarn_cluster $labels.job }} wait for the state store, and none has reached the
+              scheduler for minutes.
+            runbook: /runbooks/YarnSubmissionsHang
+
+        - alert: YarnResourceManagerHeapHigh
+          expr: |
+            max without (instance, pod) (yarn_resourcemanager_heap_used_bytes / yarn_resourcemanager_heap_max_bytes)
+            > 0.9 # Threshold: the part of the heap that no collection frees.
+          for: 15m
+          keep_firing_for: 2m
+          labels:
+            severity: warning
+          annotations:
+            summary: A YARN ResourceManager's heap is nearly full.
+            description: >-
+              The heap of {{ $labels.resourcemanager }} in {{ or $labels.yarn_cluster $labels.job }} has stayed nearly full
+              through every collection.
+            runbook: /runbooks/YarnResourceManagerHeapHigh
+
+        - alert: YarnResourceManagerGCHigh
+          expr: |
+            max without (instance, pod) (rate(yarn_resourcemanager_gc_seconds_total[5m]))
+            > 0.25 # Threshold: the part of the time.
+          for: 10m
+          keep_firing_for: 2m
+          labels:
+            severity: warning
+          annotations:
+            summary: A YARN ResourceManager is busy collecting garbage.
+            description: >-
+              {{ $labels.resourcemanager }} in {{ or $labels.yarn_cluster $labels.job }} spends much of its time collecting
+              garbage.
+            runbook: /runbooks/YarnResourceManagerGCHigh
+
+        - alert: YarnResourceManagerSlow
+          expr: |
+            min without (instance, pod, source) (yarn_exporter_source_duration_seconds{source="totals"})
+            > 2 # Threshold: seconds for a reply that takes milliseconds.
+          for: 15m
+          keep_firing_for: 2m
+          labels:
+            severity: warning
+          annotations:
+            summary: The YARN ResourceManager answers slowly.
+            description: >-
+              The active ResourceManager of {{ or $labels.yarn_cluster $labels.job }} takes seconds over its cheapest request.
+            runbook: /runbooks/YarnResourceManagerSlow
+
+        - alert: YarnReportedMetricsWrong
+          expr: |
+            max without (instance, pod) (yarn_cluster_reported_allocated_memory_bytes) < 0
+            or max without (instance, pod) (yarn_cluster_reported_allocated_memory_bytes - yarn_cluster_allocated_memory_bytes)
+            > max without (instance, pod) (yarn_cluster_capacity_memory_bytes) * 0.2 # Threshold: the part of the cluster.
+          for: 30m
+          keep_firing_for: 2m
+          labels:
+            severity: info
+          annotations:
+            summary: YARN's own totals are wrong.
+            description: >-
+              The allocated memory that {{ or $labels.yarn_cluster $labels.job }} reports is negative, or far more than its
+              nodes hold.
+            runbook: /runbooks/YarnReportedMetricsWrong
+
+    - name: yarn-scheduling
+      rules:
+        - alert: YarnSchedulerStalled
+          expr: max without (instance, pod, cause) (yarn_scheduler_stalled) == 1
+          for: 1m
+          keep_firing_for: 2m
+          labels:
+            severity: critical
+          annotations:
+            summary: The YARN scheduler has stalled.
+            description: >-
+              The scheduler of {{ or $labels.yarn_cluster $labels.job }} assigns no containers, although its ResourceManager answers.
+            runbook: /runbooks/YarnSchedulerStalled
+
+        - alert: YarnReservationStuck
+          expr: max without (instance, pod) (yarn_reservation_stuck) == 1
+          # An application often gets its container elsewhere within seconds, which frees the node.
+          for: 1m
+          keep_firing_for: 2m
+          labels:
+            severity: critical
+          annotations:
+            summary: A reservation blocks a YARN node.
+            description: >-
+              {{ $labels.node }} in {{ or $labels.yarn_cluster $labels.job }} takes no work:
+              {{ $labels.application }} (user {{ $labels.user }}, queue {{ $labels.queue }}) has reserved it and then blacklisted it.
+            runbook: /runbooks/YarnReservationStuck
+
+        - alert: YarnReservationSuspected
+          expr: |
+            max without (instance, pod) (yarn_reservation_suspected) == 1
+            unless max without (instance, pod) (yarn_reservation_stuck)
+          for: 10m
+          keep_firing_for: 2m
+          labels:
+            severity: warning
+          annotations:
+            summary: A reservation may block a YARN node.
+            description: >-
+              {{ $labels.node }} in {{ or $labels.yarn_cluster $labels.job }} stands idle, and
+              {{ $labels.application }} (user {{ $labels.user }}, queue {{ $labels.queue }}) blacklists it while holding a reservation.
+              The exporter cannot confirm that the reservation is on that node.
+            runbook: /runbooks/YarnReservationSuspected
+
+        - alert: YarnAssignmentRateCollapsed
+          expr: |
+            max without (instance, pod, window) (yarn_containers_assigned_per_second{window="1m"})
+            < max without (instance, pod, window) (avg_over_time(yarn_containers_assigned_per_second{window="5m"}[6h] offset 15m))
+            * 0.1 # Threshold: the part of the usual rate.
+            and min without (instance, pod) (yarn_schedulable_applications) > 0
+          for: 10m
+          keep_firing_for: 2m
+          labels:
+            severity: warning
+          annotations:
+            summary: The YARN scheduler assigns far less than it could.
+            description: >-
+              {{ or $labels.yarn_cluster $labels.job }} assigns a small part of its usual containers, although work that is
+              within every limit would fit.
+            runbook: /runbooks/YarnAssignmentRateCollapsed
+
+        - alert: YarnSchedulerSaturated
+          expr: |
+            max without (instance, pod) (yarn_scheduler_busy_ratio)
+            > 0.9 # Threshold: the part of a core.
+            and min without (instance, pod) (yarn_schedulable_applications) > 0
+          for: 30m
+          keep_firing_for: 2m
+          labels:
+            severity: warning
+          annotations:
+            summary: The YARN scheduler cannot keep up.
+            description: >-
+              The scheduler's thread in {{ or $labels.yarn_cluster $labels.job }} is always busy, while work that would fit
+              waits.
+            runbook: /runbooks/YarnSchedulerSaturated
+
+        - alert: YarnEventBacklog
+          expr: |
+            max without (instance, pod) (yarn_event_queue_length)
+            > 10000 # Threshold: events.
+          for: 10m
+          keep_firing_for: 2m
+          labels:
+            severity: warning
+          annotations:
+            summary: Events pile up in the YARN ResourceManager.
+            description: >-
+              The {{ $labels.dispatcher }} event queue of {{ or $labels.yarn_cluster $labels.job }} does not drain.
+            runbook: /runbooks/YarnEventBacklog
+
+        - alert: YarnReservationHeldLong
+          # The range outlasts a restart of the exporter, which counts from zero again.
+          expr: |
+            max without (instance, pod, leaf) (max_over_time(yarn_queue_longest_reservation_seconds{leaf="true"}[65m]))
+            > 60 * 60 # Threshold: seconds. Keep the range above a little longer.
+            and max without (instance, pod, leaf) (yarn_queue_longest_reservation_seconds{leaf="true"})
+          for: 5m
+          keep_firing_for: 2m
+          labels:
+            severity: warning
+          annotations:
+            summary: A YARN reservation has been held for a long time.
+            description: >-
+              An application in {{ $labels.queue }} of {{ or $labels.yarn_cluster $labels.job }} has held a reservation in the
+              partition {{ $labels.partition }} for a long time without gaining a container.
+            runbook: /runbooks/YarnReservationHeldLong
+
+        - alert: YarnReservationsPileUp
+          expr: |
+            max without (instance, pod) (yarn_partition_reserved_memory_bytes / (yarn_partition_capacity_memory_bytes > 0))
+            > 0.3 # Threshold: the part of the partition.
+          for: 30m
+          keep_firing_for: 2m
+          labels:
+            severity: info
+          annotations:
+            summary: Much of a YARN partition is reserved.
+            description: >-
+              Reservations cover much of the partition {{ $labels.partition }} in {{ or $labels.yarn_cluster $labels.job }},
+              whose free memory is in pieces too small for the requests.
+            runbook: /runbooks/YarnReservationsPileUp
+
+    - name: yarn-applications
+      rules:
+        - alert: YarnAMBlacklisted
+          expr: max without (instance, pod) (yarn_am_blacklisted) == 1
+          for: 5m
+          keep_firing_for: 2m
+          labels:
+            severity: warning
+          annotations:
+            summary: A YARN application cannot start on any node.
+            description: >-
+              Every node of {{ or $labels.yarn_cluster $labels.job }} that could run the AM of
+              {{ $labels.application }} (user {{ $labels.user }}, queue {{ $labels.queue }}) is blacklisted.
+            runbook: /runbooks/YarnAMBlacklisted
+
+        - alert: YarnApplicationsWaiting
+          # The range outlasts a restart of the exporter, which counts a running application's wait from zero again.
+          expr: |
+            max without (instance, pod, leaf, reason) (max_over_time(yarn_queue_longest_wait_seconds{leaf="true"}[35m]))
+            > 30 * 60 # Threshold: seconds. Keep the range above a little longer.
+            and max without (instance, pod, leaf, reason) (yarn_queue_longest_wait_seconds{leaf="true"})
+          for: 5m
+          keep_firing_for: 2m
+          labels:
+            severity: info
+          annotations:
+            summary: YARN applications have waited for a long time.
+            description: >-
+              An application in {{ $labels.queue }} of {{ or $labels.yarn_cluster $labels.job }} has waited for more than 30 minutes.
+            runbook: /runbooks/YarnApplicationsWaiting
+
+        - alert: YarnAMLimitReached
+          expr: |
+            max without (instance, pod, leaf, reason) (yarn_queue_longest_wait_seconds{leaf="true", reason="am_limit"})
+            > 30 * 60 # Threshold: seconds.
+            and ignoring (queue) max without (instance, pod) (yarn_cluster_allocated_memory_bytes / yarn_cluster_capacity_memory_bytes)
+            < 0.5 # Threshold: the part of the cluster in use.
+          for: 5m
+          keep_firing_for: 2m
+          labels:
+            severity: warning
+          annotations:
+            summary: The AM limit holds YARN applications back on a cluster with room.
+            description: >-
+              Applications in {{ $labels.queue }} of {{ or $labels.yarn_cluster $labels.job }} cannot start because of its AM
+              limit, although much of the cluster is free.
+            runbook: /runbooks/YarnAMLimitReached
+
+        - alert: YarnNoNodesForWork
+          expr: |
+            max without (instance, pod, leaf, reason) (yarn_queue_longest_wait_seconds{leaf="true", reason="no_nodes"})
+            > 10 * 60 # Threshold: seconds.
+          for: 5m
+          keep_firing_for: 2m
+          labels:
+            severity: warning
+          annotations:
+            summary: YARN applications wait for nodes that are not there.
+            description: >-
+              Applications in {{ $labels.queue }} of {{ or $labels.yarn_cluster $labels.job }} ask for a partition that has no
+              running node.
+            runbook: /runbooks/YarnNoNodesForWork
+
+        - alert: YarnAMNotRegistering
+          expr: |
+            max without (instance, pod, leaf, reason) (yarn_queue_longest_wait_seconds{leaf="true", reason="am_not_registered"})
+            > 5 * 60 # Threshold: seconds.
+          for: 2m
+          keep_firing_for: 2m
+          labels:
+            severity: warning
+          annotations:
+            summary: A YARN ApplicationMaster does not register.
+            description: >-
+              An AM in {{ $labels.queue }} of {{ or $labels.yarn_cluster $labels.job }} has its container, and has not
+              registered for minutes.
+            runbook: /runbooks/YarnAMNotRegistering
+
+        - alert: YarnAMsFillQueue
+          expr: |
+            max without (instance, pod, leaf) (
+              yarn_queue_am_used_memory_bytes{leaf="true"} / (yarn_queue_max_memory_bytes > 0)
+              > 0.9 # Threshold: the part of the queue's maximum.
+              and yarn_queue_pending_memory_bytes > 0
+            )
+          for: 30m
+          keep_firing_for: 2m
+          labels:
+            severity: warning
+          annotations:
+            summary: ApplicationMasters fill a YARN queue.
+            description: >-
+              AMs take nearly all of {{ $labels.queue }} in the partition {{ $labels.partition }} of
+              {{ or $labels.yarn_cluster $labels.job }}, and leave no room for their own tasks.
+            runbook: /runbooks/YarnAMsFillQueue
+
+        - alert: YarnRunawayRequests
+          expr: |
+            max without (instance, pod, leaf) (yarn_queue_pending_containers{leaf="true"})
+            > 1e6 # Threshold: containers.
+          for: 15m
+          keep_firing_for: 2m
+          labels:
+            severity: warning
+          annotations:
+            summary: A YARN queue has an absurd number of requests.
+            description: >-
+              Applications in {{ $labels.queue }} of {{ or $labels.yarn_cluster $labels.job }} ask for {{ humanize $value }}
+              containers in the partition {{ $labels.partition }}.
+            runbook: /runbooks/YarnRunawayRequests
+
+        - alert: YarnApplicationFailureSurge
+          expr: |
+            max without (instance, pod, result) (increase(yarn_cluster_applications_finished_total{result="failed"}[15m]))
+            > 10 # Threshold: failures in 15 minutes.
+            and max without (instance, pod, result) (increase(yarn_cluster_applications_finished_total{result="failed"}[15m]))
+            > max without (instance, pod, result) (increase(yarn_cluster_applications_finished_total{result="completed"}[15m]))
+          for: 5m
+          keep_firing_for: 2m
+          labels:
+            severity: warning
+          annotations:
+            summary: Most YARN applications fail.
+            description: >-
+              More applications have failed than completed in {{ or $labels.yarn_cluster $labels.job }} in the last 15 minutes.
+            runbook: /runbooks/YarnApplicationFailureSurge
+
+        - alert: YarnGrantedContainersUnused
+          # It joins two jobs, so only yarn_cluster is kept.
+          expr: |
+            sum by (yarn_cluster) (
+              max by (yarn_cluster, node) (yarn_node_containers)
+              - sum by (yarn_cluster, node) (yarn_nodemanager_containers{state!="done"})
+            )
+            > 10 + sum by (yarn_cluster) (yarn_nodemanager_containers{state!="done"}) * 0.2 # Threshold: the part of those launched.
+          for: 30m
+          keep_firing_for: 2m
+          labels:
+            severity: info
+          annotations:
+            summary: YARN applications hold containers that they do not launch.
+            description: >-
+              The ResourceManager of {{ or $labels.yarn_cluster "YARN" }} has granted {{ humanize $value }} more containers
+              than its NodeManagers run.
+            runbook: /runbooks/YarnGrantedContainersUnused
+
+    - name: yarn-nodes
+      rules:
+        - alert: YarnNodeUnhealthy
+          expr: max without (instance, pod, state) (yarn_node_state{state="unhealthy"}) == 1
+          for: 10m
+          keep_firing_for: 2m
+          labels:
+            severity: warning
+          annotations:
+            summary: A YARN node is unhealthy.
+            description: "{{ $labels.node }} in {{ or $labels.yarn_cluster $labels.job }} fails its health check, and takes no containers."
+            runbook: /runbooks/YarnNodeUnhealthy
+
+        - alert: YarnNodeLost
+          # Hadoop lists a lost node until it returns. This ends an hour after its ten minutes of grace.
+          expr: |
+            max without (instance, pod, state) (yarn_node_state{state="lost"}) == 1
+            and time() - max without (instance, pod) (yarn_node_last_health_update_timestamp_seconds)
+            < 70 * 60 # Threshold: seconds.
+          for: 5m
+          keep_firing_for: 2m
+          labels:
+            severity: warning
+          annotations:
+            summary: A YARN node is lost.
+            description: "{{ $labels.node }} in {{ or $labels.yarn_cluster $labels.job }} has stopped heartbeating, and its containers are given up."
+            runbook: /runbooks/YarnNodeLost
+
+        - alert: YarnManyNodesUnhealthy
+          expr: |
+            max without (instance, pod, state) (yarn_cluster_nodes{state="unhealthy"})
+            >= 3 # Threshold: nodes.
+            and max without (instance, pod, state) (yarn_cluster_nodes{state="unhealthy"})
+            >= max without (instance, pod, state) (yarn_cluster_nodes{state="running"}) * 0.5 # Threshold: for each running one.
+          for: 5m
+          keep_firing_for: 2m
+          labels:
+            severity: critical
+          annotations:
+            summary: Much of a YARN cluster is unhealthy.
+            description: >-
+              {{ $value }} nodes of {{ or $labels.yarn_cluster $labels.job }} fail their health checks, and the rest take their
+              load.
+            runbook: /runbooks/YarnManyNodesUnhealthy
+
+        - alert: YarnNodeDrainingSlowly
+          expr: max without (instance, pod, state) (yarn_node_state{state="decommissioning"}) == 1
+          for: 2h
+          keep_firing_for: 2m
+          labels:
+            severity: warning
+          annotations:
+            summary: A YARN node does not finish decommissioning.
+            description: >-
+              {{ $labels.node }} in {{ or $labels.yarn_cluster $labels.job }} has been draining for hours.
+            runbook: /runbooks/YarnNodeDrainingSlowly
+
+    # A node has one agent, so these keep instance: a text file's samples have no other name for the node.
+    - name: yarn-agents
+      rules:
+        - alert: YarnCgroupsLeaked
+          # Every cgroup is unknown while a NodeManager restarts, hence the long keep_firing_for.
+          expr: |
+            sum without (pod, state) (yarn_nodemanager_cgroups{state="leaked_populated"}) > 0
+            or sum without (pod, state) (yarn_nodemanager_cgroups{state="leaked_empty"})
+            > 0 # Threshold: empty ones. Raise it if a timer sweeps them.
+          for: 10m
+          keep_firing_for: 15m
+          labels:
+            severity: warning
+          annotations:
+            summary: YARN containers have left cgroups behind.
+            description: >-
+              {{ or $labels.node $labels.instance }} in {{ or $labels.yarn_cluster $labels.job }} has cgroups of containers
+              that have ended. The agent's status page names the applications and any stray processes.
+            runbook: /runbooks/YarnCgroupsLeaked
+
+        - alert: YarnCgroupLeaksGrowing
+          # Counting the unknown ones of an hour ago keeps a restart from looking like growth.
+          expr: |
+            sum without (pod, state) (yarn_nodemanager_cgroups{state=~"leaked_.*"})
+            - sum without (pod, state) (yarn_nodemanager_cgroups{state=~"leaked_.*|unknown"} offset 1h)
+            > 100 # Threshold: new leaks in an hour.
+          for: 15m
+          keep_firing_for: 15m
+          labels:
+            severity: warning
+          annotations:
+            summary: Leaked YARN cgroups pile up.
+            description: >-
+              {{ or $labels.node $labels.instance }} in {{ or $labels.yarn_cluster $labels.job }} has leaked {{ $value }}
+              cgroups in the last hour.
+            runbook: /runbooks/YarnCgroupLeaksGrowing
+
+        - alert: YarnNodeDiskFilling
+          expr: |
+            max without (pod, kind) (yarn_nodemanager_disk_usage_ratio)
+            > 0.85 # Threshold: the NodeManager gives a disk up at 0.9.
+          for: 30m
+          keep_firing_for: 2m
+          labels:
+            severity: warning
+          annotations:
+            summary: A YARN node's disks are nearly full.
+            description: >-
+              The local or log directories of {{ or $labels.node $labels.instance }} in
+              {{ or $labels.yarn_cluster $labels.job }} are nearly too full to be used.
+            runbook: /runbooks/YarnNodeDiskFilling
+
+        - alert: YarnNodeAgentDown
+          # A cluster that runs no agents raises nothing.
+          expr: |
+            max without (pod) (up{node!="", yarn_cluster!=""}) == 0 and on (job, yarn_cluster) count by (job, yarn_cluster) (yarn_nodemanager_last_poll_timestamp_seconds)
+            or time() - max without (pod) (yarn_nodemanager_last_poll_timestamp_seconds)
+            > 5 * 60 # Threshold: seconds.
+          for: 15m
+          keep_firing_for: 2m
+          labels:
+            severity: warning
+          annotations:
+            summary: A YARN node's agent is down.
+            description: >-
+              The agent on {{ or $labels.node $labels.instance }} in {{ or $labels.yarn_cluster $labels.job }} cannot be
+              scraped or no longer writes its file, so leaks there go unseen.
+            runbook: /runbooks/YarnNodeAgentDown
+
+        - alert: YarnNodeAgentBlind
+          expr: max without (pod, detector) (yarn_exporter_detector_blind{detector="cgroups_leaked"}) == 1
+          for: 15m
+          keep_firing_for: 2m
+          labels:
+            severity: warning
+          annotations:
+            summary: A YARN node's agent cannot tell what has leaked.
+            description: >-
+              The agent on {{ or $labels.node $labels.instance }} in {{ or $labels.yarn_cluster $labels.job }} cannot read the
+              cgroups or ask the NodeManager. Its status page says why.
+            runbook: /runbooks/YarnNodeAgentBlind
+
+    - name: yarn-monitoring
+      rules:
+        - alert: YarnExporterBlind
+          # Without confirmation there is still YarnReservationSuspected, and sites may switch it off on purpose.
+          expr: min without (instance, pod) (yarn_exporter_detector_blind{detector!~"reservation_confirmation|cgroups_leaked"}) == 1
+          for: 10m
+          keep_firing_for: 2m
+          labels:
+            severity: warning
+          annotations:
+            summary: The YARN exporter cannot see a kind of fault.
+            description: >-
+              The detector {{ $labels.detector }} for {{ or $labels.yarn_cluster $labels.job }} lacks what it needs,
+              so its silence means nothing. The exporter's status page says why.
+            runbook: /runbooks/YarnExporterBlind
+
+        - alert: YarnExporterDown
+          # It needs no "up", so it also works for a push and for a target that has vanished.
+          expr: |
+            (
+              group without (instance, pod) (last_over_time(yarn_up[1d])) or group without (instance, pod) (up{job="yarn"})
+            ) unless group without (instance, pod) (yarn_up)
+            or on () absent(yarn_up)
+          for: 10m
+          labels:
+            severity: critical
+          annotations:
+            summary: Nothing watches a YARN cluster.
+            description: >-
+              No exporter has reported on {{ or $labels.yarn_cluster $labels.job "any YARN cluster" }} for ten minutes, so none
+              of its alerts can fire.
+            runbook: /runbooks/YarnExporterDown
+
+        - alert: YarnExporterStale
+          expr: |
+            time() - max without (instance, pod, source) (yarn_exporter_source_last_success_timestamp_seconds)
+            > 10 * 60 # Threshold: seconds.
+            and max without (instance, pod) (yarn_up) == 1
+          for: 5m
+          keep_firing_for: 2m
+          labels:
+            severity: warning
+          annotations:
+            summary: A YARN exporter's data is out of date.
+            description: >-
+              The samples for {{ or $labels.yarn_cluster $labels.job }} still arrive, but say that Hadoop was last read long
+              ago.
+            runbook: /runbooks/YarnExporterStale
+
+        - alert: YarnExporterSourceFailing
+          expr: |
+            max without (instance, pod) (yarn_exporter_source_up{source!~"info@.*"}) == 0
+            and ignoring (source) max without (instance, pod) (yarn_up) == 1
+          for: 30m
+          keep_firing_for: 2m
+          labels:
+            severity: warning
+          annotations:
+            summary: The YARN exporter lacks some of its metrics.
+            description: >-
+              The source {{ $labels.source }} of {{ or $labels.yarn_cluster $labels.job }} keeps failing, so its metrics are
+              absent.
+            runbook: /runbooks/YarnExporterSourceFailing
+
+        - alert: YarnExporterLimitReached
+          expr: min without (instance, pod) (yarn_exporter_dropped_entities{collector!="per-application"}) > 0
+          for: 30m
+          keep_firing_for: 2m
+          labels:
+            severity: info
+          annotations:
+            summary: The YARN exporter leaves some series out.
+            description: >-
+              The limit of the collector {{ $labels.collector }} keeps {{ $value }} entities of
+              {{ or $labels.yarn_cluster $labels.job }} off the page.
+            runbook: /runbooks/YarnExporterLimitReached
+    - name: yarn-recording
+      rules:
+        - record: partition:yarn_allocated_memory:ratio
+          expr: max without (instance, pod) (yarn_partition_allocated_memory_bytes / (yarn_partition_capacity_memory_bytes > 0))
+        - record: partition:yarn_allocated_vcores:ratio
+          expr: max without (instance, pod) (yarn_partition_allocated_vcores / (yarn_partition_capacity_vcores > 0))
+        - record: queue:yarn_used_memory_of_max:ratio
+          expr: max without (instance, pod, leaf) (yarn_queue_used_memory_bytes{leaf="true"} / (yarn_queue_max_memory_bytes > 0))
+        - record: reason:yarn_waiting_applications:sum
+          expr: max without (instance, pod, queue, leaf) (yarn_queue_waiting_applications{queue="root"})
