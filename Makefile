@@ -1,4 +1,5 @@
 GOLANGCI_LINT_VERSION := v2.15.0
+NFPM_VERSION := v2.48.0
 
 # Tools on PATH are used as they are. The others are built once, which takes some minutes.
 PROMTOOL ?= $(or $(shell command -v promtool),$(CURDIR)/bin/promtool)
@@ -10,14 +11,33 @@ export RAPID_SEED ?= 1
 
 SCENARIOS ?= *
 RELEASES ?=
+FUZZ_TIME ?= 30s
 
-.PHONY: build test e2e lint recordings generated needs-lab needs-daemons scorecard
+.PHONY: build dist test test-rules test-faults fuzz bench e2e lint recordings generated needs-lab needs-daemons scorecard
 
 build:
 	CGO_ENABLED=0 go build -o bin/yarn_exporter ./cmd/yarn_exporter
 
 test: $(PROMTOOL)
 	go test ./...
+
+# The rules once more, on the current Prometheus in tools/go.mod.
+test-rules: $(CURDIR)/bin/promtool
+	PROMTOOL=$< go test -count=1 ./rules
+
+test-faults:
+	@scripts/need gcc:gcc
+	go test -race -count=1 -run '^TestAThousandFaults$$' ./e2e
+
+fuzz:
+	@git grep -o '^func Fuzz\w*' -- '*_test.go' | while IFS=': ' read -r file _ name; do \
+		go test -run - -fuzz "^$$name$$" -fuzztime $(FUZZ_TIME) "./$$(dirname "$$file")" || exit; done
+
+bench: build needs-lab needs-daemons
+	go test -tags e2e -count=1 -timeout 60m -v -run - -bench . -benchtime 1x ./e2e/bench
+
+dist: $(CURDIR)/bin/nfpm
+	scripts/dist $<
 
 e2e: build needs-lab needs-daemons
 	go test -tags e2e -count=1 -timeout 20m -parallel 4 -v -run '^TestLive' ./e2e
@@ -26,7 +46,7 @@ lint: $(GOLANGCI_LINT) needs-lab
 	@scripts/need shellcheck:shellcheck
 	go vet -tags e2e ./...
 	$(GOLANGCI_LINT) run
-	shellcheck .ci/run scripts/* $(addprefix e2e/lab/,lab node secure prepare.sh)
+	shellcheck .ci/run scripts/* deploy/package/after-install deploy/package/before-remove $(addprefix e2e/lab/,lab node secure prepare.sh)
 	e2e/lab/lab 3.4.1 0 < /dev/null # Compiles the lab with javac -Xlint -Werror.
 
 recordings: build needs-lab
@@ -43,10 +63,14 @@ needs-lab:
 	@scripts/need javac:openjdk-17-jdk-headless mvn:maven flock:util-linux
 
 needs-daemons:
-	@scripts/need prometheus:prometheus prometheus-alertmanager:prometheus-alertmanager amtool:prometheus-alertmanager chromium:chromium
+	@scripts/need prometheus:prometheus prometheus-alertmanager:prometheus-alertmanager amtool:prometheus-alertmanager chromium:chromium \
+		victoria-metrics:victoria-metrics kinit:krb5-user /usr/sbin/krb5kdc:krb5-kdc /usr/sbin/kadmin.local:krb5-admin-server openssl:openssl
 
 $(CURDIR)/bin/promtool: tools/go.mod
 	cd tools && go build -o $@ github.com/prometheus/prometheus/cmd/promtool
 
 $(CURDIR)/bin/golangci-lint:
 	GOBIN=$(CURDIR)/bin go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_LINT_VERSION)
+
+$(CURDIR)/bin/nfpm:
+	GOBIN=$(CURDIR)/bin go install github.com/goreleaser/nfpm/v2/cmd/nfpm@$(NFPM_VERSION)

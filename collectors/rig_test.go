@@ -2,9 +2,11 @@ package collectors
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"log/slog"
+	"net/http"
 	"slices"
 	"strings"
 	"sync"
@@ -43,7 +45,7 @@ func start(t tester, options Options, managers ...*yarntest.Manager) *rig {
 	for i := range managers {
 		options.URLs = append(options.URLs, fmt.Sprintf("rm%d", i+1))
 	}
-	options.Transport, options.Logger = r.Network, slog.New(slog.NewTextHandler(r, nil))
+	options.Transport, options.Logger = cmp.Or[http.RoundTripper](options.Transport, r.Network), slog.New(slog.NewTextHandler(r, nil))
 	cluster, err := New(options)
 	if err != nil {
 		t.Fatalf("%v", err)

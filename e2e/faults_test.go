@@ -32,8 +32,8 @@ const (
 	faultsThrown = 1000
 	memoryCap    = 256 << 20
 	steadyRate   = 20
-	// staleAfter is three polls, a slow reply and a tick.
-	staleAfter = 45 + 30 + 2
+	// slowestReply is the timeout of a bulk source, and a step of the test.
+	slowestReply = 30 + 3
 )
 
 // pipes is a listener whose connections work in virtual time.
@@ -104,6 +104,8 @@ type storm struct {
 	network  *yarntest.Network
 	exporter *exporter.Server
 	began    time.Time
+	// dated is when the nodes on the page were read, and expires when they must be gone, in seconds.
+	dated, expires float64
 
 	mutex sync.Mutex
 	// bad has the faults in force, by the part of the URI that they strike.
@@ -205,12 +207,15 @@ func (s *storm) watch(faults []string, outage bool) (well bool) {
 	s.exporter.ServeHTTP(w, httptest.NewRequest(http.MethodGet, "/metrics?cluster=default", nil))
 	samples := yarntest.Samples(w.Body.String())
 	dated, listed := samples[`yarn_node_containers{node="n1.test"}`]
+	if listed && dated != s.dated {
+		s.dated, s.expires = dated, dated+slowestReply+3*samples[`yarn_exporter_source_interval_seconds{source="nodes"}`]
+	}
 	well = listed && samples["yarn_up"] == 1
 	for series, value := range samples {
 		wrong := false
 		switch name, _, _ := strings.Cut(series, "{"); name {
 		case "yarn_node_containers":
-			wrong = dated > float64(now) || dated < float64(now-staleAfter)
+			wrong = dated > float64(now) || float64(now) > s.expires
 		case "yarn_containers_assigned_per_second":
 			wrong = value > 1.2*steadyRate || value < 0.8*steadyRate
 		case "yarn_cluster_applications_submitted_total":

@@ -108,4 +108,3 @@ func TestRulesNameOnlyMetricsThatExist(t *testing.T) {
 		}
 	}
 }
-

@@ -1,0 +1,117 @@
+package config
+
+import (
+	"io"
+	"path/filepath"
+	"reflect"
+	"strings"
+	"testing"
+	"time"
+
+	"golang.org/x/text/encoding/unicode"
+
+	"yarn_exporter/internal/yarntest"
+)
+
+const twoClusters = `clusters:
+  - name: east # A comment.
+    urls: [rm1, "https://u:secret@rm2:8090"]
+    poll_interval: 30s
+    activities: false
+    max_reply_size: 64MiB
+    kerberos: {keytab: east.keytab}
+    http_client:
+      authorization: {credentials: secret}
+      tls_config: {cert_file: me.pem, key_file: me.key}
+    collectors: {users: false}
+    limits: {nodes: 7}
+  - conf_dir: west
+`
+
+func parseFile(t *testing.T, dir, yaml string, args ...string) (Config, error) {
+	t.Helper()
+	yarntest.WriteTree(t, dir, files{"clusters.yml": yaml, "west/yarn-site.xml": yarnSite("RM.hostname=rm3", "RM.cluster-id=west")["yarn-site.xml"]})
+	return Parse(append(args, "--config.file", filepath.Join(dir, "clusters.yml")), io.Discard)
+}
+
+func TestTheFileLiesOverTheFlags(t *testing.T) {
+	dir := t.TempDir()
+	c, err := parseFile(t, dir, twoClusters, "--poll.interval=20s", "--yarn.user=ops", "--yarn.ca-file=/ca.pem", "--kerberos.keytab=/all.keytab", "--kerberos.principal=all")
+	if err != nil || len(c.Clusters) != 2 {
+		t.Fatal(err)
+	}
+	summary := func(c Cluster) []any {
+		a := c.Access
+		return []any{c.Name, c.PollInterval, c.Activities, c.MaxReplyBytes >> 20, c.Collectors["users"], c.Limits["nodes"], a.User, a.Kerberos.Keytab, a.Kerberos.Principal, a.HTTP.TLSConfig.CAFile, a.HTTP.TLSConfig.CertFile, a.HTTP.Authorization != nil}
+	}
+	for i, want := range [][]any{
+		{"east", 30 * time.Second, false, int64(64), false, 7, "ops", dir + "/east.keytab", "", "/ca.pem", dir + "/me.pem", true},
+		{"west", 20 * time.Second, true, int64(512), true, 20_000, "ops", "/all.keytab", "all", "/ca.pem", "", false},
+	} {
+		if got := summary(c.Clusters[i]); !reflect.DeepEqual(got, want) {
+			t.Errorf("got %v, want %v", got, want)
+		}
+	}
+	if text := c.Describe(); strings.Contains(text, "secret") || !strings.Contains(text, "https://rm2:8090\n") || !strings.Contains(text, "http://rm3:8088\n") {
+		t.Error(text)
+	}
+}
+
+func TestTheFileReadsTheSameHoweverItWasSaved(t *testing.T) {
+	dir := t.TempDir()
+	clean, _ := parseFile(t, dir, twoClusters)
+	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(twoClusters)
+	for _, text := range []string{"\uFEFF" + twoClusters, strings.ReplaceAll(twoClusters, "\n", "\r\n"), "---\n# Ours.\n" + twoClusters + "---\n", strings.TrimSpace(twoClusters), utf16} {
+		if c, err := parseFile(t, dir, text); err != nil || len(c.Clusters) != 2 || !reflect.DeepEqual(c.Clusters, clean.Clusters) {
+			t.Errorf("%q: %v", text, err)
+		}
+	}
+}
+
+func TestABadFileSaysWhereAndKeepsItsSecrets(t *testing.T) {
+	const one = "clusters:\n- urls: [rm]\n"
+	for yaml, want := range map[string]string{
+		"":                              "has no clusters",
+		"cluster: []":                   "line 1: unknown key cluster",
+		one + "  pol_interval: 1s":      "line 3: unknown key pol_interval",
+		one + "  kerberos: {tab: x}":    "line 3: unknown key tab",
+		one + "  http_client: {tls: x}": "line 3: unknown key tls",
+		one + "  poll_interval: 15":     "line 3: this must be a duration",
+		one + "  poll_interval: 0s":     "poll_interval must be at least",
+		one + "  limits: {nodes: 0}":    "limits.nodes must be at least 1",
+		one + "  collectors: {x: true}": `no collector "x"`,
+		one + "- urls: [other]":         `cluster number 2: the name "default" is taken`,
+		one + "---\n" + one:             "more than one YAML document",
+		"clusters: [{name: a}]":         "needs urls or conf_dir",
+		"clusters:\n\t- name: a":        "line 2",
+
+		"clusters: [{urls: 'u:secret@rm'}]":                       "line 1: this must be a list",
+		one + "  http_client: {authorization: secret}":            "line 3: this must be keys",
+		one + "  http_client: {proxy_url: 'http://u:secret@a b'}": "invalid",
+	} {
+		if _, err := parseFile(t, t.TempDir(), yaml); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(strings.SplitN(err.Error(), "clusters.yml", 2)[1], "secret") {
+			t.Errorf("%q: got %v, want %q", yaml, err, want)
+		}
+	}
+}
+
+func TestOtherCommandsTakeOneClusterOfTheFile(t *testing.T) {
+	if _, err := parseFile(t, t.TempDir(), twoClusters, "diagnose"); err == nil || !strings.HasSuffix(err.Error(), "east, west") {
+		t.Error(err)
+	}
+	if c, err := parseFile(t, t.TempDir(), twoClusters, "diagnose", "--cluster.name=west"); err != nil || c.URLs[0] != "http://rm3:8088" {
+		t.Error(c.URLs, err)
+	}
+}
+
+func FuzzFile(f *testing.F) {
+	f.Add(twoClusters)
+	f.Fuzz(func(t *testing.T, yaml string) {
+		if strings.Contains(yaml, "_HOST") {
+			t.Skip("it would look up this host's name")
+		}
+		if c, err := parseFile(t, t.TempDir(), yaml); err == nil && !strings.Contains(c.Describe(), "ResourceManager") {
+			t.Error("neither a cluster nor an error")
+		}
+	})
+}
