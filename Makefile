@@ -34,7 +34,7 @@ fuzz:
 		go test -run - -fuzz "^$$name$$" -fuzztime $(FUZZ_TIME) "./$$(dirname "$$file")" || exit; done
 
 bench: build needs-lab needs-daemons
-	go test -tags e2e -count=1 -timeout 60m -v -run - -bench . -benchtime 1x ./e2e/bench
+	go run ./e2e/bench $(PARTS)
 
 dist: $(CURDIR)/bin/nfpm
 	scripts/dist $<

@@ -23,6 +23,7 @@ type Cluster struct {
 
 	poller
 	election
+	hurry
 
 	replies  yarn.Cluster
 	assigned float64
@@ -84,5 +85,6 @@ func (c *Cluster) showDoctor(now time.Time) {
 	})
 	if !polling && c.selection.Any(snapshot.Findings) {
 		c.doctor.Observe(now, c.replies)
+		c.reviewHurry(now)
 	}
 }

@@ -21,6 +21,8 @@ type poller struct {
 	sources  []*source
 	inFlight int
 	results  chan func()
+	// repaid is until when the bulk sources slow down, to make up for a hurry.
+	repaid time.Time
 }
 
 // loop polls until the context ends, and returns when every request has. Each turn, it calls review before it
@@ -80,7 +82,7 @@ func (p *poller) launch(ctx context.Context, s *source, now time.Time) {
 		p.results <- func() {
 			s.busy = false
 			if run == s.run {
-				p.settle(s, now, finished, err)
+				p.settle(s, finished, err)
 				apply(finished)
 			}
 		}

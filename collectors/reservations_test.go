@@ -124,12 +124,12 @@ func TestThousandsOfHoldersTakeTurns(t *testing.T) {
 		app, node := reserve(rm)
 		stick(app, node)
 		r := start(t, Options{}, rm)
-		r.within(43*15, "found", only(diagnose.Confirmed, app, node))
+		r.within(20*15, "found", only(diagnose.Confirmed, app, node))
 		asked := map[string]bool{}
 		for _, request := range r.Requests("/appattempts") {
 			asked[request.URI] = true
 		}
-		if most := mostWithin(r.Requests("/apps/"), 15*time.Second); most > 60 || len(asked) != len(rm.Apps) {
+		if most := mostWithin(r.Requests("/apps/"), 15*time.Second); most > 120+10 || len(asked) != len(rm.Apps) {
 			t.Errorf("%d requests in a poll; %d holders had a turn", most, len(asked))
 		}
 		r.Edit(func() { app.Blacklist = nil })

@@ -66,6 +66,8 @@ type source struct {
 	expires  time.Time
 	lastUsed time.Time
 	failures int
+	// hurries is how many more times a bulk source is to be asked before it is due.
+	hurries int
 	// costs has the durations of the last successes.
 	costs [3]time.Duration
 }
@@ -84,7 +86,10 @@ func (p *poller) add(name string, pace pace, target func() *yarn.Address, next f
 	return s
 }
 
-func (s *source) when(wanted func() bool) { s.wanted = wanted }
+func (s *source) when(wanted func() bool) *source {
+	s.wanted = wanted
+	return s
+}
 
 func fixed(address yarn.Address) func() *yarn.Address {
 	return func() *yarn.Address { return &address }
@@ -121,19 +126,23 @@ func outcome[T any](reply T, err error, took func(time.Time, T, *yarn.Error)) (f
 }
 
 // settle notes the outcome of a request, and sets when the next is due.
-func (p *poller) settle(s *source, started, finished time.Time, err *yarn.Error) {
+func (p *poller) settle(s *source, finished time.Time, err *yarn.Error) {
 	p.logChange(s, err)
 	if s.turned != nil && (err == nil) != (s.Err == nil) {
 		s.turned(finished)
 	}
 	s.Requests++
-	s.Err, s.Duration, s.lastUsed = err, finished.Sub(started), finished
+	s.Err, s.Duration, s.lastUsed = err, finished.Sub(s.sent), finished
 	if err == nil {
 		s.failures, s.LastSuccess = 0, finished
 		s.costs = [...]time.Duration{s.costs[1], s.costs[2], s.Duration}
 	} else {
 		s.failures++
 		s.LastErr, s.LastFailure = err, finished
+	}
+	if s.hurries > 0 {
+		// At two thirds of the pace, it takes three intervals to save one.
+		s.hurries, p.repaid = s.hurries-1, later(p.repaid, finished).Add(3*time.Duration(float64(s.Duration)/bulkShare))
 	}
 	s.Interval = p.interval(s)
 
@@ -142,9 +151,23 @@ func (p *poller) settle(s *source, started, finished time.Time, err *yarn.Error)
 	case err != nil:
 		s.due = finished.Add(min(s.Interval<<min(s.failures-1, 5), p.pollInterval, maxRetryWait))
 	default:
-		s.due = p.nextBeat(started, s.Interval)
-		s.expires = finished.Add(intervalsToExpiry * max(s.Interval, p.pollInterval))
+		p.schedule(s)
 	}
+	// The bulk sources share an interval, and so stay together.
+	for _, other := range p.sources {
+		if s.pace == bulk && other.pace == bulk && !other.busy && other.Err == nil && !other.expires.IsZero() && other.hurries == 0 {
+			other.Interval = s.Interval
+			p.schedule(other)
+		}
+	}
+}
+
+// schedule goes by the source's last request, which succeeded.
+func (p *poller) schedule(s *source) {
+	if s.due = p.nextBeat(s.sent, s.Interval); s.hurries > 0 {
+		s.due = s.sent.Add(hurriedInterval)
+	}
+	s.expires = s.LastSuccess.Add(intervalsToExpiry * max(s.Interval, p.pollInterval))
 }
 
 // nextBeat keeps sources to one beat from the start of the run, whatever held one of them up. So those of a poll
@@ -170,6 +193,9 @@ func (p *poller) interval(s *source) time.Duration {
 				slices.Sort(costs[:])
 				cost += costs[1]
 			}
+		}
+		if p.clock.Now().Before(p.repaid) {
+			cost += cost / 2
 		}
 		return max(p.pollInterval, time.Duration(float64(cost)/bulkShare))
 	case everyPoll:

@@ -18,8 +18,7 @@ func (c *Cluster) addSources() {
 	// A hung scheduler may not say which it is.
 	mayBeFair := func() bool { return r.Scheduler == nil || r.Scheduler.Kind == yarn.FairScheduler }
 
-	counter := c.addAssignments()
-	counter.when(func() bool { return on(snapshot.Assignments, findings) })
+	counter := c.addAssignments().when(func() bool { return on(snapshot.Assignments, findings) })
 	c.addAssignmentGauge().when(func() bool {
 		return on(snapshot.Assignments) && withheld(counter.Err) && r.Totals != nil && yarn.Known(r.Totals.AssignedPerSecond)
 	})
@@ -29,14 +28,16 @@ func (c *Cluster) addSources() {
 		when(func() bool { return on(scheduler, findings) })
 	poll(c, "fair_beans", everyPoll, yarn.FairBeansEndpoint(), &r.FairBeans).
 		when(func() bool { return on(scheduler, findings) && mayBeFair() })
-	poll(c, "nodes", bulk, yarn.NodesEndpoint(), &r.Nodes).
-		when(func() bool { return on(cluster, findings, partitions, nodes) })
-	poll(c, "scheduler", bulk, yarn.SchedulerEndpoint(), &r.Scheduler).
-		when(func() bool {
-			return on(cluster, findings, queues, partitions, users, applications, perApplication, scheduler)
-		})
-	poll(c, "applications", bulk, yarn.ApplicationsEndpoint(), &r.Applications).
-		when(func() bool { return on(findings, applications, perApplication) })
+	c.lists = []*source{
+		poll(c, "nodes", bulk, yarn.NodesEndpoint(), &r.Nodes).
+			when(func() bool { return on(cluster, findings, partitions, nodes) }),
+		poll(c, "scheduler", bulk, yarn.SchedulerEndpoint(), &r.Scheduler).
+			when(func() bool {
+				return on(cluster, findings, queues, partitions, users, applications, perApplication, scheduler)
+			}),
+		poll(c, "applications", bulk, yarn.ApplicationsEndpoint(), &r.Applications).
+			when(func() bool { return on(findings, applications, perApplication) }),
+	}
 	poll(c, "queue_beans", bulk, yarn.QueueBeansEndpoint(), &r.QueueBeans).
 		when(func() bool { return on(queues, users) })
 	poll(c, "partition_beans", bulk, yarn.PartitionBeansEndpoint(), &r.PartitionBeans).
@@ -46,6 +47,7 @@ func (c *Cluster) addSources() {
 		followUp(c, "blacklists", c.doctor.WantBlacklist, yarn.BlacklistEndpoint, c.doctor.TookBlacklist)
 		followUp(c, "application_details", c.doctor.WantApplication, yarn.ApplicationEndpoint, c.doctor.TookApplication)
 		followUp(c, "activities", c.doctor.WantActivity, yarn.ActivityEndpoint, c.doctor.TookActivity)
+		c.addNarrowSources()
 	}
 }
 

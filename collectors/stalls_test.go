@@ -27,6 +27,18 @@ func want(rm *yarntest.Manager, memory int) *yarntest.App {
 	return app
 }
 
+func stall(rm *yarntest.Manager, cause string) {
+	if cause == "commit_loop" || cause == "not_processing" {
+		rm.FrozenAt = time.Now()
+	}
+	if cause == "commit_loop" || cause == "rejecting" {
+		rm.RejectingSince = time.Now()
+	}
+	if cause != "not_processing" {
+		want(rm, 1024)
+	}
+}
+
 func TestAnyStallIsFoundWithinAMinute(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		rapid.SyncTest(t, func(t *rapid.T) {
@@ -38,17 +50,7 @@ func TestAnyStallIsFoundWithinAMinute(t *testing.T) {
 			r := start(t, Options{}, rm)
 			r.silent(rapid.IntRange(0, 60).Draw(t, "seconds of health"))
 			cause := rapid.SampledFrom(diagnose.Causes()).Draw(t, "cause")
-			r.Edit(func() {
-				if cause == "commit_loop" || cause == "not_processing" {
-					rm.FrozenAt = time.Now()
-				}
-				if cause == "commit_loop" || cause == "rejecting" {
-					rm.RejectingSince = time.Now()
-				}
-				if cause != "not_processing" {
-					want(rm, 1024)
-				}
-			})
+			r.Edit(func() { stall(rm, cause) })
 			r.within(60, cause, stalled(cause))
 			r.watch(70, func(s *snapshot.Snapshot) {
 				if !stalled(cause)(s) {

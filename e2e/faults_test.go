@@ -208,8 +208,9 @@ func (s *storm) watch(faults []string, outage bool) (well bool) {
 	samples := yarntest.Samples(w.Body.String())
 	dated, listed := samples[`yarn_node_containers{node="n1.test"}`]
 	if listed && dated != s.dated {
-		s.dated, s.expires = dated, dated+slowestReply+3*samples[`yarn_exporter_source_interval_seconds{source="nodes"}`]
+		s.dated, s.expires = dated, 0
 	}
+	s.expires = max(s.expires, dated+slowestReply+3*samples[`yarn_exporter_source_interval_seconds{source="nodes"}`])
 	well = listed && samples["yarn_up"] == 1
 	for series, value := range samples {
 		wrong := false

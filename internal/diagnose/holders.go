@@ -10,7 +10,7 @@ import (
 
 const (
 	// These bound the per-application requests of one poll.
-	blacklistsPerPoll = 50
+	blacklistsPerPoll = 120
 	detailsPerPoll    = 10
 	// A holder's verdicts are kept this long after its last reservation, as the next one often follows soon.
 	holderMemory = 10 * time.Minute
@@ -28,6 +28,7 @@ type reservations struct {
 	// toRead is the holders whose blacklist is still to be read in this poll.
 	toRead      []*holder
 	detailsLeft int
+	narrowing
 
 	probes map[string]*probe
 	// probesWork is set once activities have given a recording of any node.
@@ -82,19 +83,30 @@ func holdsOf(app yarn.Application) map[string]hold {
 func (d *Doctor) observeHolders(now time.Time) {
 	holders := map[string]*holder{}
 	for _, app := range d.cluster.Applications.List {
-		h, holds := d.holders[app.ID], holdsOf(app)
-		if len(holds) == 0 && (h == nil || now.Sub(h.lastHeld) > holderMemory) {
-			continue
+		if h := d.observeHolder(now, d.listed, app); h != nil {
+			holders[app.ID] = h
 		}
-		if h == nil {
-			h = &holder{suspects: map[string]*suspect{}}
-		}
-		h.observe(now, d.listed, app, holds)
-		holders[app.ID] = h
 	}
 	d.holders, d.listed = holders, now
-	d.toRead, d.detailsLeft = d.holdersToRead(), detailsPerPoll
+	if now.Sub(d.glanced) > d.settings.PollInterval {
+		d.giveTurns()
+	}
 }
+
+// observeHolder gives nil for an application that is none.
+func (d *Doctor) observeHolder(now, previousPoll time.Time, app yarn.Application) *holder {
+	h, holds := d.holders[app.ID], holdsOf(app)
+	if len(holds) == 0 && (h == nil || now.Sub(h.lastHeld) > holderMemory) {
+		return nil
+	}
+	if h == nil {
+		h = &holder{suspects: map[string]*suspect{}}
+	}
+	h.observe(now, previousPoll, app, holds)
+	return h
+}
+
+func (d *Doctor) giveTurns() { d.toRead, d.detailsLeft = d.holdersToRead(), detailsPerPoll }
 
 func (h *holder) observe(now, previousPoll time.Time, app yarn.Application, holds map[string]hold) {
 	for partition, current := range holds {
@@ -236,7 +248,7 @@ func (d *Doctor) ReservationAges() []ReservationAge {
 	for _, h := range d.holders {
 		for partition, hold := range h.holds {
 			for queue := cmp.Or(h.queue, "root"); queue != ""; queue = yarn.ParentQueue(queue) {
-				note(queue, partition, queue == h.queue, d.listed.Sub(hold.since))
+				note(queue, partition, queue == h.queue, later(d.listed, d.glanced).Sub(hold.since))
 			}
 		}
 	}

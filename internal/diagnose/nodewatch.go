@@ -9,8 +9,7 @@ import (
 
 // nodeWatch remembers how each running node has changed from poll to poll.
 type nodeWatch struct {
-	polled time.Time
-	byID   map[string]*watchedNode
+	byID map[string]*watchedNode
 	// ordered has them as Hadoop listed them.
 	ordered []*watchedNode
 	// lastGain is the last poll at which any gained a container; heardFrom counts the polls at which any was heard.
@@ -22,6 +21,8 @@ type nodeWatch struct {
 
 type watchedNode struct {
 	*yarn.Node
+	// polled is when it was last read, in a list or alone, and asked the last narrow poll that asked for it.
+	polled, asked time.Time
 	// changed is the last poll that showed its use changed, or the node for the first time.
 	changed time.Time
 	// gained is the last poll that showed more containers. A reserved node gains none.
@@ -31,27 +32,39 @@ type watchedNode struct {
 }
 
 func (w *nodeWatch) observe(now time.Time, nodes *yarn.Nodes) {
-	next := nodeWatch{polled: now, lastGain: w.lastGain, heardFrom: w.heardFrom, byID: make(map[string]*watchedNode, len(nodes.Managers))}
+	next := nodeWatch{lastGain: w.lastGain, heardFrom: w.heardFrom, byID: make(map[string]*watchedNode, len(nodes.Managers))}
 	for i := range nodes.Managers {
-		node := &watchedNode{Node: &nodes.Managers[i], changed: now}
+		node := &watchedNode{Node: &nodes.Managers[i], polled: now, changed: now}
 		if node.State != "running" {
 			continue
 		}
 		if before := w.byID[node.ID]; before != nil {
-			node.gained, node.heard = before.gained, before.heard
-			if node.Containers > before.Containers {
-				node.gained, next.lastGain = now, now
-			}
-			if node.LastHealthUpdate > before.LastHealthUpdate {
-				node.heard, next.heardFrom = now, w.heardFrom+1
-			}
-			if node.Containers == before.Containers && node.Allocated.Memory == before.Allocated.Memory {
-				node.changed = before.changed
-			}
+			*node = before.then(now, node.Node)
+		}
+		if node.gained.Equal(now) {
+			next.lastGain = now
+		}
+		if node.heard.Equal(now) {
+			next.heardFrom = w.heardFrom + 1
 		}
 		next.byID[node.ID], next.ordered = node, append(next.ordered, node)
 	}
 	*w = next
+}
+
+// then gives what is known after another reading.
+func (n watchedNode) then(now time.Time, read *yarn.Node) watchedNode {
+	if read.Containers > n.Containers {
+		n.gained = now
+	}
+	if read.LastHealthUpdate > n.LastHealthUpdate {
+		n.heard = now
+	}
+	if read.Containers != n.Containers || read.Allocated.Memory != n.Allocated.Memory {
+		n.changed = now
+	}
+	n.Node, n.polled = read, now
+	return n
 }
 
 // at returns the nodes that blacklist entries stand for, by id.

@@ -147,7 +147,7 @@ func (d *Doctor) rejectingProposals(now time.Time) *Finding {
 	recent := later(since, d.failures.read.Add(-3*max(settling, d.settings.PollInterval, d.settings.CachePeriod)))
 	rejections := d.failures.after(recent)
 	if !nothing || len(rejections) < 2 || rejections[len(rejections)-1].at.Sub(rejections[0].at) < settling ||
-		d.refreshedTwice(d.failures.last().at.Add(samePoll)) || len(d.waiters) == 0 {
+		d.refreshedTwice(d.failures.last().at.Add(samePoll)) || !d.workWaits() {
 		return nil
 	}
 	// An asynchronous scheduler renews each reservation hundreds of times a second, and a few of those fail.
@@ -163,6 +163,10 @@ func (d *Doctor) rejectingProposals(now time.Time) *Finding {
 		Remedy: "Find the application that waits with the reason queue_max. Raise that queue's maximum-capacity and run 'yarn rmadmin -refreshQueues', " +
 			"or kill the application. Hadoop 3.4 fixes this (YARN-8513).",
 	}
+}
+
+func (d *Doctor) workWaits() bool {
+	return len(d.waiters) > 0 || d.cluster.Totals != nil && d.cluster.Totals.Demand.PendingContainers > 0
 }
 
 // rejectsForAReservation tells whether the proposals may all be for a reserved node: with multi-node placement,
@@ -184,11 +188,16 @@ func (d *Doctor) rejectsForAReservation() bool {
 // stoppedAllocating finds that work which every limit allows fits on a live node, and yet nothing is assigned.
 func (d *Doctor) stoppedAllocating(now time.Time) *Finding {
 	since, nothing := d.assignedNothing()
-	if !nothing || d.recovered && now.Sub(d.activeSince) < recoveryGrace {
+	// A list from before the last assignment may show work that has been served since.
+	if !nothing || !d.listed.After(since.Add(settling/2)) || d.recovered && now.Sub(d.activeSince) < recoveryGrace {
 		return nil
 	}
+	withdrawn := now.Sub(d.listed) > 2*d.settings.PollInterval && d.cluster.Totals != nil && d.cluster.Totals.Demand.PendingContainers == 0
 	var witness *waiter
 	for _, w := range d.waiters {
+		if withdrawn && w.partition == yarn.DefaultPartition {
+			continue
+		}
 		overdue := !w.allowedSince.IsZero() && d.listed.Sub(w.allowedSince) >= settling-samePoll && d.listed.Sub(w.stillSince) >= patience
 		if overdue && d.refreshedTwice(w.stillSince.Add(samePoll)) && (witness == nil || w.app.ID < witness.app.ID) {
 			witness = w

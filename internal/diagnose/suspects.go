@@ -88,14 +88,14 @@ func (d *Doctor) review(now time.Time, h *holder) {
 			s = &suspect{holder: h, fresh: s == nil && slices.ContainsFunc(h.added, node.isAt)}
 			h.suspects[id] = s
 		}
-		possible := !node.gained.Equal(d.nodes.polled) && (!sizeKnown || node.Capacity.Memory >= size.Memory)
+		possible := !node.gained.Equal(node.polled) && (!sizeKnown || node.Capacity.Memory >= size.Memory)
 		if !s.possible && s.verdict != stuck {
 			s.since = now
 		}
 		s.node, s.possible = node, possible
 		s.excused = node.hasRoom(size) && d.alibi(h, node, blacklisted)
 		s.likely = possible && inPartition && node.hasRoom(size) && !s.excused
-		s.idle = s.likely && (s.idle || node.changed.Before(d.nodes.polled))
+		s.idle = s.likely && (s.idle || node.changed.Before(node.polled))
 	}
 }
 

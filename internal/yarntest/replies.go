@@ -18,6 +18,12 @@ func (m *Manager) answer(w http.ResponseWriter, r *http.Request) {
 	case path == "/info":
 		state := map[bool]string{false: "ACTIVE", true: "STANDBY"}[m.Standby]
 		reply = object{"clusterInfo": object{"startedOn": m.StartedOn.UnixMilli(), "haState": state, "resourceManagerVersion": "3.4.1"}}
+	case path == "/jmx" && r.URL.Query().Has("get"):
+		reserved := 0
+		for _, partitions := range m.reservations() {
+			reserved += partitions[""]
+		}
+		reply = object{"beans": []object{{"name": "Hadoop:service=ResourceManager,name=QueueMetrics,q0=root,q1=default", "ReservedMB": reserved}}}
 	case path == "/jmx":
 		reply = object{"beans": m.beans(r.URL.Query().Get("qry"))}
 	case m.Standby:
@@ -29,6 +35,8 @@ func (m *Manager) answer(w http.ResponseWriter, r *http.Request) {
 		reply = object{"scheduler": object{"schedulerInfo": m.scheduler()}}
 	case path == "/nodes":
 		reply = object{"nodes": object{"node": m.nodes()}}
+	case strings.HasPrefix(path, "/nodes/"):
+		reply = object{"node": m.nodes()[slices.IndexFunc(m.Nodes, func(n *Node) bool { return "/nodes/"+n.Host+":8041" == path })]}
 	case path == "/apps":
 		reply = object{"apps": object{"app": m.apps()}}
 	case path == "/scheduler/activities":
@@ -56,7 +64,10 @@ func memory(mb int) object { return object{"memory": mb, "vCores": min(mb, 1)} }
 
 func (m *Manager) beans(query string) []object {
 	if strings.HasSuffix(query, "name=*Metrics*") {
-		return m.schedulerBeans()
+		return m.schedulerBeans()[:2]
+	}
+	if strings.HasSuffix(query, "name=Rpc*") {
+		return m.schedulerBeans()[2:]
 	}
 	if !strings.Contains(query, "name=QueueMetrics") {
 		return []object{}
@@ -85,8 +96,9 @@ func (m *Manager) beats(node int, since time.Duration) int {
 
 func (m *Manager) schedulerBeans() []object {
 	if time.Since(m.beansAt) > m.CachePeriod {
-		updates, failures := 0, 0
+		heartbeats, updates, failures := 0, 0, 0
 		for i := range m.Nodes {
+			heartbeats += m.beats(i, time.Since(m.StartedOn))
 			updates += m.beats(i, m.worked())
 		}
 		if !m.RejectingSince.IsZero() {
@@ -96,6 +108,7 @@ func (m *Manager) schedulerBeans() []object {
 		m.beansAt, m.cachedBeans = time.Now(), []object{
 			{"name": prefix + "JvmMetrics", "MemHeapUsedM": time.Now().Unix(), "MemNonHeapUsedM": 1, "GcCount": 1},
 			{"name": prefix + "CapacitySchedulerMetrics", "NodeUpdateNumOps": updates, "CommitFailureNumOps": failures, "CommitSuccessNumOps": 0},
+			{"name": prefix + "RpcDetailedActivityForPort8031", "NodeHeartbeatNumOps": heartbeats},
 		}
 	}
 	return m.cachedBeans
@@ -123,7 +136,10 @@ func (m *Manager) totals() object {
 			reserved++
 		}
 	}
-	totals := object{"appsSubmitted": len(m.Apps), "appsRunning": len(m.Apps), "activeNodes": len(m.Nodes), "unhealthyNodes": 0, "containersReserved": reserved}
+	pending := len(slices.DeleteFunc(slices.Clone(m.Apps), func(a *App) bool { return a.Pending == 0 }))
+	totals := object{
+		"appsSubmitted": len(m.Apps), "appsRunning": len(m.Apps), "activeNodes": len(m.Nodes), "unhealthyNodes": 0, "containersReserved": reserved, "containersPending": pending,
+	}
 	if second := m.worked().Truncate(time.Second).Seconds(); m.AssignmentGauge {
 		totals["containerAssignedPerSecond"] = int(m.PerSecond*second) - int(m.PerSecond*max(0, second-1))
 	}

@@ -7,6 +7,7 @@ import (
 	"net"
 	"net/http"
 	"net/http/httptest"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -51,6 +52,8 @@ type Manager struct {
 	FrozenAt, RejectingSince time.Time
 	Nodes                    []*Node
 	Apps                     []*App
+	// BulkDelay is how long the replies that grow with the cluster take.
+	BulkDelay time.Duration
 	// NoActivities is set when it never records a node, as with multi-node placement.
 	NoActivities bool
 	// Overrides answer in its place, for request URIs that contain the key.
@@ -138,6 +141,7 @@ func (n *Network) ServeHTTP(w http.ResponseWriter, r *http.Request) { n.serve("r
 
 func (n *Network) serve(host string, w http.ResponseWriter, r *http.Request) (up bool) {
 	var override http.HandlerFunc
+	var delay time.Duration
 	n.Edit(func() {
 		n.requests = append(n.requests, Request{time.Now(), host, r.URL.RequestURI()})
 		m := n.managers[host]
@@ -150,13 +154,21 @@ func (n *Network) serve(host string, w http.ResponseWriter, r *http.Request) (up
 				return
 			}
 		}
-		m.answer(w, r)
+		if m.answer(w, r); IsBulk(r.URL.RequestURI()) {
+			delay = m.BulkDelay
+		}
 	})
+	time.Sleep(delay)
 	if override != nil {
 		override(w, r)
 	}
 	return up
 }
+
+var bulk = regexp.MustCompile(`/(nodes|scheduler)$|/apps\?states=|QueueMetrics,(partition=[^&]*)?\*$`)
+
+// IsBulk tells whether a request is for a whole list of nodes, queues or applications.
+func IsBulk(uri string) bool { return bulk.MatchString(uri) }
 
 // Hang is an override that never answers.
 func Hang(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() }
