@@ -64,8 +64,12 @@ func (c *Cluster) labelled() bool {
 // reviewHurry hurries once in each pause, unless more than one round of the last hurry is still owed.
 func (c *Cluster) reviewHurry(now time.Time) {
 	totals := c.replies.Totals
-	if pending := c.stretched() && totals != nil && (totals.Demand.PendingContainers > 0 || c.labelled()); !pending || c.assigned != c.count {
-		c.count, c.since, c.hurried = c.assigned, now, false
+	moved := c.assigned != c.count
+	if moved {
+		c.count, c.since = c.assigned, now
+	}
+	if pending := totals != nil && (totals.Demand.PendingContainers > 0 || c.labelled()); moved || !pending || !c.stretched() {
+		c.hurried = false
 		for _, s := range c.lists {
 			s.hurries = 0
 		}

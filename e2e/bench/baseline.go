@@ -1,0 +1,129 @@
+package main
+
+import (
+	"encoding/json"
+	"io"
+	"log"
+	"net/http"
+	"os"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/promhttp"
+	dto "github.com/prometheus/client_model/go"
+	"github.com/prometheus/common/expfmt"
+	"github.com/prometheus/common/model"
+
+	"yarn_exporter/internal/yarn"
+)
+
+// baseline is the ordinary way to write an exporter: on each scrape, encoding/json into structs, and const metrics.
+// It gives the series of the page on its standard input, with that page's values. So it is spared the work of
+// getting from the structs to the samples, and has no detectors.
+type baseline struct {
+	hadoop string
+	series []series
+}
+
+type series struct {
+	description *prometheus.Desc
+	kind        prometheus.ValueType
+	value       float64
+	labels      []string
+}
+
+type resource struct{ Memory, VCores float64 }
+
+type usages struct {
+	ResourceUsagesByPartition []struct {
+		PartitionName                            string
+		Used, Reserved, Pending, AMUsed, AMLimit resource
+	}
+}
+
+type queue struct {
+	QueueName, State                                               string
+	NumActiveApplications, NumPendingApplications, MaxApplications float64
+	Resources                                                      usages
+	Queues                                                         struct{ Queue []queue }
+	Capacities                                                     struct {
+		QueueCapacitiesByPartition []struct {
+			AbsoluteCapacity, AbsoluteMaxCapacity      float64
+			EffectiveMinResource, EffectiveMaxResource resource
+		}
+	}
+	Users struct {
+		User []struct {
+			Username          string
+			UserResourceLimit resource
+			Resources         usages
+		}
+	}
+}
+
+type replies struct {
+	Nodes struct {
+		Node []struct {
+			NodeHostName, Rack, State, Version             string
+			NumContainers, LastHealthUpdate                float64
+			UsedResource, AvailableResource, TotalResource resource
+			ResourceUtilization                            struct{ NodePhysicalMemoryMB, NodeCPUUsage, AggregatedContainersPhysicalMemoryMB, ContainersCPUUsage float64 }
+		}
+	}
+	Scheduler struct{ SchedulerInfo queue }
+	Apps      struct {
+		App []struct {
+			ID, User, Queue, State, ApplicationType string
+			ElapsedTime, RunningContainers          float64
+			ResourceInfo                            usages
+		}
+	}
+	Beans []struct {
+		Name                                                                                            string
+		AppsSubmitted, AppsCompleted, AppsFailed, AppsKilled, AggregateContainersAllocated, ActiveUsers float64
+	}
+}
+
+func bulkPaths() []string {
+	return []string{yarn.NodesEndpoint().Path, yarn.SchedulerEndpoint().Path, yarn.ApplicationsEndpoint().Path, yarn.QueueBeansEndpoint().Path}
+}
+
+func (baseline) Describe(chan<- *prometheus.Desc) {}
+
+func (b baseline) Collect(out chan<- prometheus.Metric) {
+	var decoded replies
+	for _, path := range bulkPaths() {
+		reply, err := http.Get(b.hadoop + path)
+		check(err)
+		check(json.Unmarshal(must(io.ReadAll(reply.Body)), &decoded))
+		check(reply.Body.Close())
+	}
+	for _, s := range b.series {
+		out <- prometheus.MustNewConstMetric(s.description, s.kind, s.value, s.labels...)
+	}
+}
+
+func serveBaseline(hadoop, address string) {
+	b, parser := baseline{hadoop: hadoop}, expfmt.NewTextParser(model.LegacyValidation)
+	for name, family := range must(parser.TextToMetricFamilies(os.Stdin)) {
+		var description *prometheus.Desc
+		for _, m := range family.GetMetric() {
+			s := series{kind: prometheus.GaugeValue, value: m.GetGauge().GetValue() + m.GetCounter().GetValue()}
+			if family.GetType() == dto.MetricType_COUNTER {
+				s.kind = prometheus.CounterValue
+			}
+			var names []string
+			for _, label := range m.GetLabel() {
+				names, s.labels = append(names, label.GetName()), append(s.labels, label.GetValue())
+			}
+			if description == nil {
+				description = prometheus.NewDesc(name, family.GetHelp(), names, nil)
+			}
+			s.description = description
+			b.series = append(b.series, s)
+		}
+	}
+	registry := prometheus.NewRegistry()
+	registry.MustRegister(b)
+	log.Fatal((&http.Server{Addr: address, Handler: promhttp.HandlerFor(registry, promhttp.HandlerOpts{}), ReadHeaderTimeout: time.Minute}).ListenAndServe())
+}

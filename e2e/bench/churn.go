@@ -1,0 +1,62 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"runtime"
+	"runtime/pprof"
+	"sync/atomic"
+	"time"
+
+	"yarn_exporter/collectors"
+	"yarn_exporter/exporter"
+	"yarn_exporter/internal/snapshot"
+	"yarn_exporter/internal/yarn"
+)
+
+const churnPolls = 200
+
+// skipping is a clock that waits for nothing but replies.
+type skipping struct{ now atomic.Pointer[time.Time] }
+
+func (c *skipping) Now() time.Time { return *c.now.Load() }
+
+func (c *skipping) Wake(at time.Time, busy bool) <-chan time.Time {
+	if busy {
+		return nil
+	}
+	c.now.Store(&at)
+	return time.After(0)
+}
+
+// churn runs the exporter's packages through many polls, which would take the binary an hour. It prints the live
+// heap in MiB after a tenth of them and at the end. PROFILE names a file for a CPU profile.
+func churn(hadoop string) {
+	if file := os.Getenv("PROFILE"); file != "" {
+		check(pprof.StartCPUProfile(must(os.Create(file))))
+		defer pprof.StopCPUProfile()
+	}
+	clock, view := &skipping{}, exporter.NewView(exporter.ViewOptions{})
+	clock.now.Store(new(time.Now()))
+	ctx, stop := context.WithCancel(context.Background())
+	defer stop()
+	go view.Run(ctx)
+	var last *yarn.Applications
+	polls := 0
+	must(collectors.New(collectors.Options{URLs: []string{hadoop}, Clock: clock})).Run(ctx, func(s *snapshot.Snapshot) {
+		if view.Publish(s); s.Bulk.Applications == last {
+			return
+		}
+		if last, polls = s.Bulk.Applications, polls+1; polls == churnPolls/10 || polls == churnPolls {
+			time.Sleep(time.Second) // For the rendering.
+			runtime.GC()
+			var memory runtime.MemStats
+			runtime.ReadMemStats(&memory)
+			fmt.Println(float64(memory.HeapAlloc) / mib)
+		}
+		if polls == churnPolls {
+			stop()
+		}
+	})
+}

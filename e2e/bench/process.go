@@ -1,0 +1,108 @@
+package main
+
+import (
+	"compress/gzip"
+	"io"
+	"net"
+	"net/http"
+	"os"
+	"os/exec"
+	"syscall"
+	"time"
+
+	"github.com/prometheus/procfs"
+
+	"yarn_exporter/e2e/lab"
+	"yarn_exporter/internal/yarntest"
+)
+
+const mib = 1 << 20
+
+// process is a server that is being measured.
+type process struct {
+	*exec.Cmd
+	url string
+}
+
+func freeAddress() string {
+	listener := must(net.Listen("tcp", "127.0.0.1:0"))
+	defer listener.Close()
+	return listener.Addr().String()
+}
+
+func start(address, program string, args ...string) process {
+	p := process{exec.Command(program, args...), "http://" + address}
+	p.Stderr = os.Stderr
+	check(p.Start())
+	return p
+}
+
+func startExporter(args ...string) process {
+	address := freeAddress()
+	return start(address, lab.Path("bin", "yarn_exporter"), append(args, "--log.level=error", "--web.listen-address="+address)...)
+}
+
+func (p process) stop() {
+	_ = p.Process.Signal(syscall.SIGTERM)
+	_ = p.Wait()
+}
+
+// cpu sums its threads' time on a core, in seconds. The process's own figure has only hundredths.
+func (p process) cpu() (seconds float64) {
+	for _, thread := range must(procfs.AllThreads(p.Process.Pid)) {
+		if stat, err := thread.Schedstat(); err == nil {
+			seconds += float64(stat.RunningNanoseconds) / 1e9
+		}
+	}
+	return seconds
+}
+
+func peakMiB(pid int) float64 {
+	return float64(must(must(procfs.NewProc(pid)).NewStatus()).VmHWM) / mib
+}
+
+func (p process) peakMiB() float64 { return peakMiB(p.Process.Pid) }
+
+// scrape reads a gzipped page into a writer, and leaves it gzipped.
+func scrape(url string, into io.Writer) (time.Duration, error) {
+	request := must(http.NewRequest(http.MethodGet, url, nil))
+	request.Header.Set("Accept-Encoding", "gzip")
+	began := time.Now()
+	reply, err := http.DefaultClient.Do(request)
+	if err != nil {
+		return 0, err
+	}
+	defer reply.Body.Close()
+	_, err = io.Copy(into, reply.Body)
+	return time.Since(began), err
+}
+
+// get gives "" for a failure.
+func get(url string) string {
+	reply, err := http.Get(url) //nolint:gosec // Each is a server of our own.
+	if err != nil {
+		return ""
+	}
+	defer reply.Body.Close()
+	body, _ := io.ReadAll(reply.Body)
+	return string(body)
+}
+
+func (p process) samples() map[string]float64 { return yarntest.Samples(get(p.url + "/metrics")) }
+
+func gzipped(w io.Writer, text []byte) {
+	zipper := must(gzip.NewWriterLevel(w, gzip.BestSpeed))
+	_, _ = zipper.Write(text)
+	_ = zipper.Close()
+}
+
+// await polls until something holds, and tells how long that took.
+func await(what string, every time.Duration, holds func() bool) time.Duration {
+	began := time.Now()
+	for ; !holds(); time.Sleep(every) {
+		if time.Since(began) > 10*time.Minute {
+			panic("in vain: " + what)
+		}
+	}
+	return time.Since(began)
+}

@@ -1,0 +1,168 @@
+package main
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"math/rand/v2"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"regexp"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"yarn_exporter/e2e/lab"
+	"yarn_exporter/internal/recording"
+	"yarn_exporter/internal/yarn"
+)
+
+const leavesPerParent = 50
+
+type size struct{ nodes, leaves, applications int }
+
+// standIn is a large cluster, made by repeating the nodes, queues and applications of a recording from Hadoop 3.4.1.
+// Every leaf has two users, and every tenth application waits.
+type standIn struct {
+	*httptest.Server
+	size
+	player *recording.Player
+	// fixed has the replies that never change, by URI: gzipped under /ws, as Hadoop's are.
+	fixed map[string][]byte
+
+	mutex    sync.Mutex
+	requests int
+	// lists counts those of applications, a tenth of which are new in each. next is the next one, made ahead.
+	lists int
+	next  chan []byte
+}
+
+func startStandIn(of size) *standIn {
+	file := must(os.Open(lab.Path("e2e", "recordings", "3.4.1", "waiting-full.rec")))
+	s := &standIn{size: of, player: must(recording.NewPlayer(file, yarn.DefaultMaxReplyBytes)), next: make(chan []byte, 1)}
+	s.player.Wake(s.player.Header.Started.Add(s.player.Length), false)
+	s.fixed = map[string][]byte{
+		yarn.NodesEndpoint().Path: zipped(s.nodeList()), yarn.SchedulerEndpoint().Path: zipped(s.queueTree()), yarn.QueueBeansEndpoint().Path: []byte(s.queueBeans()),
+	}
+	check(file.Close())
+	s.next <- s.applicationList(0)
+	s.Server = httptest.NewServer(s)
+	return s
+}
+
+func zipped(text string) []byte {
+	var out bytes.Buffer
+	gzipped(&out, []byte(text))
+	return out.Bytes()
+}
+
+func (s *standIn) recorded(uri string) string {
+	reply, err := s.player.RoundTrip(must(http.NewRequest(http.MethodGet, s.player.Header.URLs[0]+uri, nil)))
+	if err != nil {
+		return `{"beans":[]}`
+	}
+	defer reply.Body.Close()
+	return string(must(io.ReadAll(reply.Body)))
+}
+
+var applicationID = regexp.MustCompile(`application_\d+_\d+`)
+
+func (s *standIn) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	s.mutex.Lock()
+	s.requests++
+	listing, lists := r.RequestURI == yarn.ApplicationsEndpoint().Path, s.lists
+	if listing {
+		s.lists++
+	}
+	s.mutex.Unlock()
+
+	body := s.fixed[r.RequestURI]
+	if listing {
+		body = <-s.next
+		// Later, so as not to take a core from whoever is reading this one.
+		time.AfterFunc(200*time.Millisecond, func() { s.next <- s.applicationList(lists + 1) })
+	}
+	if body != nil && strings.HasPrefix(r.RequestURI, "/ws") {
+		w.Header().Set("Content-Encoding", "gzip")
+	}
+	if id := applicationID.FindString(r.RequestURI); id != "" {
+		model := gjson.Get(s.model(true), "id").Str
+		body = []byte(strings.ReplaceAll(s.recorded(strings.Replace(r.RequestURI, id, model, 1)), model, id))
+	} else if body == nil {
+		body = []byte(s.recorded(r.RequestURI))
+	}
+	_, _ = w.Write(body)
+}
+
+func (s *standIn) counts() (requests, lists int) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	return s.requests, s.lists
+}
+
+func repeat(n int, element func(i int) string) string {
+	elements := make([]string, n)
+	for i := range elements {
+		elements[i] = element(i)
+	}
+	return strings.Join(elements, ",")
+}
+
+var varying = regexp.MustCompile(`("(?:\w+MemoryMB|lastHealthUpdate|\w+Seconds|elapsedTime|Aggregate\w+|Apps(?:Submitted|Completed))" ?: ?)(\d+)`)
+
+// varied keeps the page from compressing as no real one would.
+func varied(text string, seed int) string {
+	random := rand.New(rand.NewPCG(uint64(seed), 0))
+	return varying.ReplaceAllStringFunc(text, func(field string) string {
+		cut := strings.LastIndexAny(field, ": ") + 1
+		return fmt.Sprint(field[:cut], gjson.Parse(field[cut:]).Int()+random.Int64N(5000))
+	})
+}
+
+func (s *standIn) nodeList() string {
+	node := gjson.Get(s.recorded(yarn.NodesEndpoint().Path), "nodes.node.0")
+	return `{"nodes":{"node":[` + repeat(s.nodes, func(i int) string {
+		return varied(strings.NewReplacer(node.Get("nodeHostName").Str, fmt.Sprintf("worker-%05d.hadoop.example.com", i), "/default-rack", fmt.Sprint("/rack", i/40)).Replace(node.Raw), i)
+	}) + "]}}"
+}
+
+func leafPath(i int) string { return fmt.Sprintf("root.org%d.team%d", i/leavesPerParent, i) }
+
+func (s *standIn) queueTree() string {
+	reply := s.recorded(yarn.SchedulerEndpoint().Path)
+	root := gjson.Get(reply, "scheduler.schedulerInfo")
+	leaf := root.Get("queues.queue.0").Raw
+	return strings.Replace(reply, leaf, repeat(s.leaves/leavesPerParent, func(p int) string {
+		parent := strings.NewReplacer(`"queueName":"root"`, fmt.Sprintf(`"queueName":"org%d"`, p), `"type":"capacityScheduler",`, "").Replace(root.Raw)
+		return strings.Replace(parent, leaf, repeat(leavesPerParent, func(l int) string {
+			i := p*leavesPerParent + l
+			return strings.NewReplacer("root.default", leafPath(i), `"queueName":"default"`, fmt.Sprintf(`"queueName":"team%d"`, i)).Replace(leaf)
+		}), 1)
+	}), 1)
+}
+
+func (s *standIn) queueBeans() string {
+	reply := s.recorded(yarn.QueueBeansEndpoint().Path)
+	leaf := gjson.Get(reply, `beans.#(name%"*q1=default")`).Raw
+	named := func(keys string, seed int) string { return varied(strings.ReplaceAll(leaf, "q1=default", keys), seed) }
+	return strings.Replace(reply, leaf, repeat(s.leaves/leavesPerParent, func(p int) string { return named(fmt.Sprint("q1=org", p), p) })+","+
+		repeat(s.leaves, func(i int) string { return named(fmt.Sprintf("q1=org%d,q2=team%d", i/leavesPerParent, i), i) }), 1)
+}
+
+func (s *standIn) model(waiting bool) string {
+	name := map[bool]string{true: "spread", false: "big"}[waiting]
+	return gjson.Get(s.recorded(yarn.ApplicationsEndpoint().Path), `apps.app.#(name=="`+name+`")`).Raw
+}
+
+func (s *standIn) applicationList(round int) []byte {
+	models := map[bool]string{true: s.model(true), false: s.model(false)}
+	return zipped(`{"apps":{"app":[` + repeat(s.applications, func(i int) string {
+		number := round*s.applications/10 + i
+		model := models[number%10 == 0]
+		model = strings.ReplaceAll(model, gjson.Get(model, "id").Str, fmt.Sprintf("application_1700000000000_%04d", number))
+		return strings.Replace(model, "root.default", leafPath(number*7%s.leaves), 1)
+	}) + "]}}")
+}
