@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"bytes"
 	"fmt"
 	"maps"
 	"math"
@@ -22,8 +23,9 @@ func everything() collectors.Options {
 }
 
 func pageOf(s *snapshot.Snapshot) string {
-	bulk, dropped := families.Bulk(nil, s)
-	return string(families.Live(bulk, s, dropped))
+	var bulk bytes.Buffer
+	dropped := families.Bulk(&bulk, s)
+	return string(families.Live(bulk.Bytes(), s, dropped))
 }
 
 // expected works out, from what the lab knows that it ran, the series that must say so.

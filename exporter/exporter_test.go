@@ -88,7 +88,7 @@ func TestTheBulkIsRenderedOnceAPoll(t *testing.T) {
 	s := (*serving(t).views.Load())[0]
 	before := s.served.Load()
 	s.render(&snapshot.Snapshot{Bulk: before.Bulk})
-	if &s.served.Load().bulk[0] != &before.bulk[0] {
+	if &s.served.Load().bulk.bytes[0] != &before.bulk.bytes[0] {
 		t.Error("an unchanged bulk was rendered again")
 	}
 }

@@ -6,6 +6,8 @@ import (
 	"compress/gzip"
 	"encoding/binary"
 	"hash/crc32"
+	"io"
+	"sync"
 )
 
 // gzipHead is the beginning of a gzip stream, which each scrape ends with a tail of its own.
@@ -13,16 +15,28 @@ import (
 type gzipHead struct {
 	bytes     []byte
 	crc, size uint32
+	// text is inflated when somebody first wants it so. Prometheus never does.
+	text func() []byte
 }
 
 // The writers below cannot fail: their level is valid and they write to memory.
 
-func newGzipHead(text []byte) gzipHead {
+func newGzipHead(write func(io.Writer)) gzipHead {
 	var out bytes.Buffer
 	w, _ := gzip.NewWriterLevel(&out, gzip.BestSpeed)
-	_, _ = w.Write(text)
+	write(w)
 	_ = w.Flush()
-	return gzipHead{out.Bytes(), crc32.ChecksumIEEE(text), uint32(len(text))}
+	head := out.Len()
+	_ = w.Close() // For its trailer.
+	trailer := out.Bytes()[out.Len()-8:]
+	h := gzipHead{bytes: out.Bytes()[:head], crc: binary.LittleEndian.Uint32(trailer), size: binary.LittleEndian.Uint32(trailer[4:])}
+	h.text = sync.OnceValue(func() []byte {
+		r, _ := gzip.NewReader(bytes.NewReader(out.Bytes()))
+		text := make([]byte, h.size)
+		_, _ = io.ReadFull(r, text)
+		return text
+	})
+	return h
 }
 
 // finish returns the bytes that complete the stream with more text.

@@ -3,6 +3,7 @@ package exporter
 import (
 	"bytes"
 	"errors"
+	"io"
 	"maps"
 	"net/http"
 	"strconv"
@@ -17,18 +18,18 @@ import (
 // page is a snapshot, and the bulk of /metrics rendered from it.
 type page struct {
 	*snapshot.Snapshot
-	bulk    []byte
-	gzipped gzipHead
+	bulk    gzipHead
 	dropped families.Dropped
 }
 
 func (v *View) render(next *snapshot.Snapshot) {
 	if last := v.served.Load(); last != nil && last.Bulk == next.Bulk {
-		v.served.Store(&page{next, last.bulk, last.gzipped, last.dropped})
+		v.served.Store(&page{next, last.bulk, last.dropped})
 		return
 	}
-	bulk, dropped := families.Bulk(nil, next)
-	v.served.Store(&page{next, bulk, newGzipHead(bulk), dropped})
+	p := &page{Snapshot: next}
+	p.bulk = newGzipHead(func(w io.Writer) { p.dropped = families.Bulk(w, next) })
+	v.served.Store(p)
 }
 
 // live renders the families that change with each snapshot.
@@ -42,7 +43,7 @@ func (s *Server) metrics(views []*View) (p *page, tail []byte) {
 			return p, tail
 		}
 	} else {
-		p = &page{gzipped: newGzipHead(nil)}
+		p = &page{bulk: newGzipHead(func(io.Writer) {})}
 	}
 	text := bytes.NewBuffer(tail)
 	gathered, err := s.own.Gather()
@@ -58,13 +59,14 @@ func (s *Server) metrics(views []*View) (p *page, tail []byte) {
 
 func (s *Server) serveMetrics(w http.ResponseWriter, r *http.Request, views []*View) {
 	p, tail := s.metrics(views)
-	head := p.bulk
-
 	w.Header().Set("Content-Type", "text/plain; version=0.0.4; charset=utf-8")
 	w.Header().Set("Vary", "Accept-Encoding")
+	head := p.bulk.bytes
 	if acceptsGzip(r) {
 		w.Header().Set("Content-Encoding", "gzip")
-		head, tail = p.gzipped.bytes, p.gzipped.finish(tail)
+		tail = p.bulk.finish(tail)
+	} else {
+		head = p.bulk.text()
 	}
 	w.Header().Set("Content-Length", strconv.Itoa(len(head)+len(tail)))
 	if _, err := w.Write(head); err == nil {

@@ -96,7 +96,7 @@ func (s *Server) pushAll(ctx context.Context, options PushOptions) []error {
 
 func (s *Server) writePage(w io.Writer, views []*View) {
 	p, tail := s.metrics(views)
-	_, _ = w.Write(p.bulk)
+	_, _ = w.Write(p.bulk.text())
 	_, _ = w.Write(tail)
 }
 

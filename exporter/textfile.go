@@ -23,7 +23,7 @@ func writeTextfile(path string, page []byte) error {
 // keepTextfile logs one line when writing fails, and one when it works again.
 func (v *View) keepTextfile() {
 	p := v.served.Load()
-	err := writeTextfile(v.options.Textfile, append(p.live(), p.bulk...))
+	err := writeTextfile(v.options.Textfile, append(p.live(), p.bulk.text()...))
 	switch {
 	case err != nil && !v.textfileFailed:
 		v.options.Logger.Error("The text file cannot be written", "err", err)

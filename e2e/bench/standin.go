@@ -68,7 +68,11 @@ func (s *standIn) recorded(uri string) string {
 	return string(must(io.ReadAll(reply.Body)))
 }
 
-var applicationID = regexp.MustCompile(`application_\d+_\d+`)
+var (
+	applicationID = regexp.MustCompile(`application_\d+_\d+`)
+	// offSwitch is made to rise, so that containers are being assigned.
+	offSwitch = regexp.MustCompile(`("AggregateOffSwitchContainersAllocated" : )\d+`)
+)
 
 func (s *standIn) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	s.mutex.Lock()
@@ -92,7 +96,7 @@ func (s *standIn) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		model := gjson.Get(s.model(true), "id").Str
 		body = []byte(strings.ReplaceAll(s.recorded(strings.Replace(r.RequestURI, id, model, 1)), model, id))
 	} else if body == nil {
-		body = []byte(s.recorded(r.RequestURI))
+		body = offSwitch.ReplaceAll([]byte(s.recorded(r.RequestURI)), fmt.Appendf(nil, "${1}%d", time.Now().Unix()))
 	}
 	_, _ = w.Write(body)
 }

@@ -2,6 +2,7 @@
 package families
 
 import (
+	"io"
 	"sync"
 
 	"yarn_exporter/internal/snapshot"
@@ -70,18 +71,19 @@ func liveTables() []table {
 
 func nodeTables() []table { return []table{cgroups(), nodeManager()} }
 
-// Bulk appends to a page the families that grow with the cluster, and change only with Snapshot.Bulk.
-func Bulk(page []byte, s *snapshot.Snapshot) ([]byte, Dropped) {
-	out, dropped := text{page}, Dropped{}
+// Bulk writes the families that grow with the cluster, and change only with Snapshot.Bulk. The writer must not fail.
+func Bulk(w io.Writer, s *snapshot.Snapshot) Dropped {
+	out, dropped := text{spill: w}, Dropped{}
 	if s.Node == nil {
 		write(s, bulkTables(), dropped, &out)
 	}
-	return out.page, dropped
+	out.flush()
+	return dropped
 }
 
 // Live appends the other families. It adds to what Bulk dropped.
 func Live(page []byte, s *snapshot.Snapshot, dropped Dropped) []byte {
-	out := text{page}
+	out := text{page: page}
 	if s.Node != nil {
 		write(s, append(nodeTables(), status(), sources()), dropped, &out)
 	} else {

@@ -3,6 +3,7 @@ package families
 import (
 	"cmp"
 	"hash/maphash"
+	"io"
 	"math"
 	"slices"
 	"strconv"
@@ -16,7 +17,13 @@ type sink interface {
 
 // text writes Prometheus's text format. Gathering with client_golang costs several times a whole poll, so that is
 // left to the tests, which compare the two.
-type text struct{ page []byte }
+type text struct {
+	page []byte
+	// spill, if set, takes the page in pieces, so that a large one is never held whole.
+	spill io.Writer
+}
+
+const spillBytes = 64 << 10
 
 var (
 	escapeHelp  = strings.NewReplacer(`\`, `\\`, "\n", `\n`)
@@ -58,7 +65,15 @@ func (t *text) family(d Description) func(float64, []string, []string) {
 			written[series] = true
 		}
 		t.page, header = append(appendValue(append(page, ' '), value), '\n'), ""
+		if t.spill != nil && len(t.page) >= spillBytes {
+			t.flush()
+		}
 	}
+}
+
+func (t *text) flush() {
+	_, _ = t.spill.Write(t.page)
+	t.page = t.page[:0]
 }
 
 func appendLabel(page []byte, value string) []byte {

@@ -1,6 +1,7 @@
 package families
 
 import (
+	"bytes"
 	"maps"
 	"slices"
 	"strings"
@@ -34,7 +35,9 @@ func (r *reference) Collect(out chan<- prometheus.Metric) {
 
 // samplesOf gives every test of this package the page's samples, once they have proved equal to client_golang's.
 func samplesOf(t interface{ Fatalf(string, ...any) }, s *snapshot.Snapshot) map[string]float64 {
-	bulk, dropped := Bulk(nil, s)
+	var out bytes.Buffer
+	dropped := Bulk(&out, s)
+	bulk := out.Bytes()
 	page := string(Live(bulk, s, dropped))
 
 	var metrics reference

@@ -107,25 +107,32 @@ func (c Client) get(ctx context.Context, from Address, path string) (string, err
 }
 
 func (c Client) read(ctx context.Context, body io.Reader) (string, error) {
-	limited := io.LimitReader(body, c.maxReplyBytes+1)
-	head, err := io.ReadAll(io.LimitReader(limited, largeReplyBytes))
-	var tail []byte
-	if err == nil && len(head) == largeReplyBytes {
-		select {
-		case c.large <- struct{}{}:
-			defer func() { <-c.large }()
-			tail, err = io.ReadAll(limited)
-		case <-ctx.Done():
-			err = ctx.Err()
+	limited := &io.LimitedReader{R: body, N: c.maxReplyBytes + 1}
+	var pieces []string
+	kept := 0
+	defer func() {
+		if kept > largeReplyBytes {
+			<-c.large
 		}
-	}
-	if err != nil {
+	}()
+	err := condense(limited, func(piece []byte) error {
+		if kept <= largeReplyBytes && kept+len(piece) > largeReplyBytes {
+			select {
+			case c.large <- struct{}{}:
+			case <-ctx.Done():
+				return ctx.Err()
+			}
+		}
+		pieces, kept = append(pieces, string(piece)), kept+len(piece)
+		return nil
+	})
+	switch {
+	case err != nil:
 		return "", err
-	}
-	if int64(len(head)+len(tail)) > c.maxReplyBytes {
+	case limited.N == 0:
 		return "", c.tooLarge()
 	}
-	return string(head) + string(tail), nil
+	return strings.Join(pieces, ""), nil
 }
 
 func (c Client) tooLarge() error {

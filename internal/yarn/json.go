@@ -9,9 +9,6 @@ import (
 	"github.com/tidwall/gjson"
 )
 
-// maxDepth bounds the nesting of a reply, since gjson.Valid recurses without a limit of its own.
-const maxDepth = 256
-
 // maxTextBytes bounds a text from the cluster: diagnostics can hold whole stack traces.
 const maxTextBytes = 2048
 
@@ -39,84 +36,36 @@ func parse(body string) (object, error) {
 		return nil, failure(BadReply, "the reply is HTML or XML, not JSON: check that the URL is a ResourceManager's web address and not a login page")
 	case body[0] != '{':
 		return nil, failure(BadReply, "the reply is not a JSON object: check that the URL is a ResourceManager's web address")
+	case len(body) > math.MaxInt32/2:
+		return nil, failure(BadReply, "the reply is larger than 1 GiB, which no limit allows")
 	}
-	body, err := standardise(body)
+	body, shape, err := survey(body)
 	if err != nil {
 		return nil, err
 	}
 	if !gjson.Valid(body) {
 		return nil, failure(BadReply, "the reply is truncated or is not valid JSON")
 	}
-	return members(body), nil
-}
-
-// standardise refuses deep nesting, and replaces the bare NaN and Infinity that Java prints with null.
-func standardise(body string) (string, error) {
-	var mended strings.Builder
-	depth, copied := 0, 0
-	for i := 0; i < len(body); i++ {
-		switch body[i] {
-		case '"':
-			for i++; i < len(body) && body[i] != '"'; i++ {
-				if body[i] == '\\' {
-					i++
-				}
-			}
-		case '{', '[':
-			if depth++; depth > maxDepth {
-				return "", failure(BadReply, "the reply is nested deeper than the limit of %d levels", maxDepth)
-			}
-		case '}', ']':
-			depth--
-		case 'N', 'I', '-':
-			for _, word := range [...]string{"NaN", "Infinity", "-Infinity"} {
-				if strings.HasPrefix(body[i:], word) {
-					mended.WriteString(body[copied:i])
-					mended.WriteString("null")
-					copied = i + len(word)
-					i = copied - 1
-					break
-				}
-			}
-		}
-	}
-	if copied == 0 {
-		return body, nil
-	}
-	mended.WriteString(body[copied:])
-	return mended.String(), nil
+	return member{raw: body, shape: shape}.object(), nil
 }
 
 // object is a JSON object, split once into its members. A nil object has none, so lookups chain safely.
 type object []member
 
-type member struct{ key, raw string }
-
-func members(raw string) object {
-	if !strings.HasPrefix(raw, "{") {
-		return nil
-	}
-	// The capacity is a guess that spares small objects and large ones alike most of the growing.
-	o := make(object, 0, min(len(raw)/24, 48))
-	gjson.Parse(raw).ForEach(func(key, value gjson.Result) bool {
-		o = append(o, member{key.Str, value.Raw})
-		return true
-	})
-	return o
-}
-
-func (o object) raw(key string) string {
-	for _, m := range o {
-		if m.key == key {
-			return m.raw
+func (o object) member(key string) member {
+	for i := range o {
+		if o[i].key == key {
+			return o[i]
 		}
 	}
-	return ""
+	return member{}
 }
+
+func (o object) raw(key string) string { return o.member(key).raw }
 
 func (o object) has(key string) bool { return o.raw(key) != "" }
 
-func (o object) object(key string) object { return members(o.raw(key)) }
+func (o object) object(key string) object { return o.member(key).object() }
 
 // unwrap steps into a wrapper, which some releases leave out.
 func (o object) unwrap(key string) object {
@@ -127,29 +76,37 @@ func (o object) unwrap(key string) object {
 }
 
 // elements yields a list however Hadoop wrote it: as an array, as a lone value, or as a repeated key.
-func (o object) elements(key string) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		more := true
-		for _, m := range o {
-			switch {
-			case !more || m.key != key:
+func (o object) elements(key string) iter.Seq[member] {
+	return func(yield func(member) bool) {
+		for i := range o {
+			switch m := &o[i]; {
+			case m.key != key:
 			case m.raw[0] == '[':
-				gjson.Parse(m.raw).ForEach(func(_, element gjson.Result) bool {
-					more = yield(element.Raw)
-					return more
-				})
-			default:
-				more = yield(m.raw)
+				for element := range m.children() {
+					if !yield(element) {
+						return
+					}
+				}
+			case !yield(*m):
+				return
 			}
 		}
 	}
 }
 
+// length guesses at that of a list. Any element that is worth room takes 100 bytes.
+func (o object) length(key string) int {
+	if m := o.member(key); m.shape != nil {
+		return min(int(m.shape[0].commas)+1, len(m.raw)/100)
+	}
+	return 0
+}
+
 // objects yields the objects of a list, and skips the null, "" and {} that stand for an empty one.
 func (o object) objects(key string) iter.Seq[object] {
 	return func(yield func(object) bool) {
-		for raw := range o.elements(key) {
-			if element := members(raw); len(element) > 0 && !yield(element) {
+		for m := range o.elements(key) {
+			if element := m.object(); len(element) > 0 && !yield(element) {
 				return
 			}
 		}
@@ -159,11 +116,11 @@ func (o object) objects(key string) iter.Seq[object] {
 // collection finds the object that holds a reply's list, as in {"nodes":{"node":[...]}}. It tells an empty
 // list from a reply to some other question, which must not be taken for an empty cluster.
 func (o object) collection(wrapper, key string) (object, error) {
-	raw := o.raw(wrapper)
-	inner := members(raw)
+	m := o.member(wrapper)
+	raw, inner := m.raw, m.object()
 	switch {
 	case strings.HasPrefix(raw, "["):
-		return object{{key, raw}}, nil
+		return object{{key, raw, m.shape}}, nil
 	case inner.has(key), raw == "null", raw == `""`, inner != nil && len(inner) == 0:
 		return inner, nil
 	case o.has(key):

@@ -54,8 +54,9 @@ func decodeNodes(reply object) (*Nodes, error) {
 	if err != nil {
 		return nil, err
 	}
-	nodes := &Nodes{}
-	listed, hosts := map[[2]string]bool{}, map[string]int{}
+	length := list.length("node")
+	nodes := &Nodes{make([]Node, 0, length), make([]Node, 0, length)}
+	listed, hosts := make(map[[2]string]bool, length), make(map[string]int, length)
 	for o := range list.objects("node") {
 		node := decodeNode(o)
 		key := [2]string{node.ID, node.State}
@@ -99,7 +100,7 @@ func decodeNode(o object) Node {
 	}
 	node.HostUse, node.ContainerUse = use.amounts("nodePhysicalMemoryMB", "nodeCPUUsage"), use.amounts("aggregatedContainersPhysicalMemoryMB", "containersCPUUsage")
 	for label := range o.elements("nodeLabels") {
-		node.Partition = partitionName(text(label))
+		node.Partition = partitionName(text(label.raw))
 	}
 	if node.Schedulable() {
 		// Memory-only scheduling overcommits vcores, and one too many looks like the sentinel.
