@@ -12,5 +12,7 @@ linters:
     rules:
       # Tests type sloppy input and made-up passwords on purpose.
       - {path: _test\.go, text: "G101|mapKey"}
+      # The benchmark serves and asks only itself.
+      - {path: e2e/bench/, text: "G107|G704|G705"}
 formatters:
   enable: [gofmt]

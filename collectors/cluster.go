@@ -77,6 +77,7 @@ func (c *Cluster) Run(ctx context.Context, publish func(*snapshot.Snapshot)) {
 // showDoctor hands over the replies of a poll together, unless one of them is slow.
 func (c *Cluster) showDoctor(now time.Time) {
 	c.replies.LastScheduler = cmp.Or(c.replies.Scheduler, c.replies.LastScheduler)
+	c.listed = c.replies.Size()
 	if c.followed != nil {
 		c.replies.RPCBeans, c.replies.JVMBeans = c.followed.RPC, c.followed.JVM
 	}

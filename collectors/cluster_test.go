@@ -242,3 +242,20 @@ func TestASlowInfoIsNoOutageWhileTheRestAnswers(t *testing.T) {
 		r.within(60, "an outage", func(s *snapshot.Snapshot) bool { return s.Active == nil && len(s.Findings) == 1 })
 	})
 }
+
+func TestALargeClusterIsListedLessOften(t *testing.T) {
+	for nodes, want := range map[int]time.Duration{900: 15 * time.Second, 1500: 30 * time.Second, 6000: time.Minute} {
+		synctest.Test(t, func(t *testing.T) {
+			rm := yarntest.NewManager()
+			for range nodes {
+				rm.AddNode(8192, 0)
+			}
+			r := start(t, Options{}, rm)
+			r.silent(125)
+			lists := r.Requests("/nodes")
+			if got := lists[len(lists)-1].At.Sub(lists[len(lists)-2].At); got != want || len(r.Requests("/metrics")) != 9 {
+				t.Errorf("%d nodes are listed every %v, with %d polls", nodes, got, len(r.Requests("/metrics")))
+			}
+		})
+	}
+}

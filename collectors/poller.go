@@ -21,6 +21,8 @@ type poller struct {
 	sources  []*source
 	inFlight int
 	results  chan func()
+	// listed counts the things in the bulk replies.
+	listed int
 	// repaid is until when the bulk sources slow down, to make up for a hurry.
 	repaid time.Time
 }

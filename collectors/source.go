@@ -24,6 +24,10 @@ const (
 const (
 	// bulkShare is how much of one ResourceManager thread the bulk sources may occupy together.
 	bulkShare = 0.1
+	// However fast Hadoop is, the bulk sources sit out a poll for each listedPerPoll nodes, queues and applications,
+	// until they take every maxPollsBySize-th. That keeps its CPU for them about level as the cluster grows.
+	listedPerPoll  = 1000
+	maxPollsBySize = 4
 	// maxRetryWait is the longest that a failed source rests.
 	maxRetryWait = 30 * time.Second
 	// searchInterval is how often ResourceManagers are asked while none is active.
@@ -165,7 +169,7 @@ func (p *poller) settle(s *source, finished time.Time, err *yarn.Error) {
 // schedule goes by the source's last request, which succeeded.
 func (p *poller) schedule(s *source) {
 	if s.due = p.nextBeat(s.sent, s.Interval); s.hurries > 0 {
-		s.due = s.sent.Add(hurriedInterval)
+		s.due = s.sent.Add(p.pollInterval)
 	}
 	s.expires = s.LastSuccess.Add(intervalsToExpiry * max(s.Interval, p.pollInterval))
 }
@@ -197,7 +201,7 @@ func (p *poller) interval(s *source) time.Duration {
 		if p.clock.Now().Before(p.repaid) {
 			cost += cost / 2
 		}
-		return max(p.pollInterval, time.Duration(float64(cost)/bulkShare))
+		return max(p.pollInterval*time.Duration(min(1+p.listed/listedPerPoll, maxPollsBySize)), time.Duration(float64(cost)/bulkShare))
 	case everyPoll:
 		return p.pollInterval
 	default:

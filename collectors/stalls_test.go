@@ -21,7 +21,8 @@ func faultless(s *snapshot.Snapshot) bool {
 	return !slices.ContainsFunc(s.Findings, func(f diagnose.Finding) bool { return f.Severity != diagnose.Info })
 }
 
-func want(rm *yarntest.Manager, memory int) *yarntest.App {
+func want(rm *yarntest.Manager) *yarntest.App {
+	const memory = 1024
 	app := rm.AddApp(memory)
 	app.Pending = memory
 	return app
@@ -35,7 +36,7 @@ func stall(rm *yarntest.Manager, cause string) {
 		rm.RejectingSince = time.Now()
 	}
 	if cause != "not_processing" {
-		want(rm, 1024)
+		want(rm)
 	}
 }
 
@@ -75,18 +76,18 @@ func TestNoHealthyClusterLooksStalled(t *testing.T) {
 			// In each case, work seems to fit or to wait, and a working scheduler would leave it so.
 			switch rapid.SampledFrom([]string{"idle", "full", "reserved", "dead", "blacklisted", "streaming"}).Draw(t, "state") {
 			case "full":
-				want(rm, 1024)
+				want(rm)
 			case "reserved":
 				reserve(rm)
-				want(rm, 1024)
+				want(rm)
 			case "dead":
 				rm.AddNode(8192, 0).Silent = true
-				want(rm, 1024)
+				want(rm)
 			case "blacklisted":
-				want(rm, 1024).Blacklist = []string{rm.AddNode(8192, 0).Host}
+				want(rm).Blacklist = []string{rm.AddNode(8192, 0).Host}
 			case "streaming":
 				rm.AddNode(8192, 1024)
-				want(rm, 1024)
+				want(rm)
 				rm.PerSecond = 2
 			}
 			poll := time.Duration(rapid.SampledFrom([]int{2, 15, 15, 60}).Draw(t, "poll")) * time.Second
@@ -105,7 +106,7 @@ func TestAMomentsWaitIsNoFindingAndCostsNoRequest(t *testing.T) {
 		rm.AddNode(8192, 8192)
 		r := start(t, Options{}, rm)
 		for range 20 {
-			r.Edit(func() { want(rm, 1024) })
+			r.Edit(func() { want(rm) })
 			r.silent(14)
 			r.Edit(func() { rm.Apps[len(rm.Apps)-1].Pending = 0 })
 		}
@@ -120,7 +121,7 @@ func TestThousandsOfWaitersAreAllCountedWithinBounds(t *testing.T) {
 		rm := yarntest.NewManager()
 		rm.AddNode(8192, 8192)
 		for range 2000 {
-			want(rm, 1024)
+			want(rm)
 		}
 		r := start(t, Options{Application: "application_1_2000"}, rm)
 		s := r.watch(61, nil)

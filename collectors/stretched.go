@@ -13,8 +13,8 @@ const (
 	// narrowSavings how much of that can be saved up.
 	narrowShare   = 0.05
 	narrowSavings = 6 * time.Second
-	// hurriedInterval gives the stall detector its three lists within its patience.
-	hurriedInterval = 13 * time.Second
+	// hurriedPolls is how many lists the stall detector needs.
+	hurriedPolls = 3
 )
 
 // hurry is the watch for work that is pending while nothing is assigned.
@@ -78,7 +78,9 @@ func (c *Cluster) reviewHurry(now time.Time) {
 	if !c.hurried && now.Sub(c.since) >= c.options.JMXCachePeriod+2*time.Second && c.repaid.Sub(now) <= 2*c.lists[0].Interval {
 		c.hurried = true
 		for _, s := range c.lists {
-			s.hurries, s.due = 3, now
+			if s.hurries, s.due = hurriedPolls, now; now.Sub(s.sent) < stragglerWait && !s.busy { // That one will do as the first.
+				s.hurries, s.due = hurriedPolls-1, s.sent.Add(c.pollInterval)
+			}
 		}
 	}
 }

@@ -79,7 +79,7 @@ func TestHurryingStaysWithinTheShare(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		rm := slowManager()
 		rm.AddNode(8192, 8192)
-		app := want(rm, 1024)
+		app := want(rm)
 		r := start(t, Options{}, rm)
 		// Work keeps coming to a full cluster and giving up, and each time it might be a stall.
 		const rounds = 60

@@ -27,12 +27,12 @@ import (
 // starting keeps JVMs that start from starving a lab that is being measured more than they must.
 var starting sync.Mutex
 
-// startLab runs a scenario up to its command "start", and returns the rest.
-func startLab(t *testing.T, release, name string, env ...string) (*lab.Lab, []string) {
+// startLab runs a scenario on Hadoop 3.4.1 up to its command "start", and returns the rest.
+func startLab(t *testing.T, name string, env ...string) (*lab.Lab, []string) {
 	t.Helper()
 	commands := must(lab.Scenarios(name))[0].Commands
 	start := 1 + slices.IndexFunc(commands, func(command string) bool { return strings.HasPrefix(command, "start") })
-	return startLabAs(t, "lab", release, env, commands[:start]...), commands[start:]
+	return startLabAs(t, "lab", "3.4.1", env, commands[:start]...), commands[start:]
 }
 
 // startLabAs starts another of the lab's scripts, and runs its first commands.

@@ -125,10 +125,10 @@ func (s *storm) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if err != nil {
 		panic(http.ErrAbortHandler)
 	}
-	defer reply.Body.Close()
-	good := must(io.ReadAll(reply.Body))
+	good, status := must(io.ReadAll(reply.Body)), reply.StatusCode
+	_ = reply.Body.Close()
 	answer := func(w http.ResponseWriter, _ *http.Request, _ []byte) {
-		w.WriteHeader(reply.StatusCode)
+		w.WriteHeader(status)
 		_, _ = w.Write(good)
 	}
 	s.locked(func() {
@@ -224,7 +224,7 @@ func (s *storm) watch(faults []string, outage bool) (well bool) {
 		case "yarn_node_capacity_memory_bytes", "yarn_cluster_capacity_memory_bytes":
 			wrong = value != 8<<30
 		case "yarn_findings":
-			wrong, well = value > 0 && !(outage && strings.Contains(series, "no_active")), well && value == 0
+			wrong, well = value > 0 && (!outage || !strings.Contains(series, "no_active")), well && value == 0
 		case "yarn_exporter_source_up":
 			well = well && value == 1
 		case "yarn_exporter_detector_blind":

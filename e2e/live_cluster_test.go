@@ -9,7 +9,7 @@ func TestLiveThePageSaysWhatTheLabRan(t *testing.T) {
 	for _, name := range []string{"cluster-capacity", "cluster-gpus", "cluster-fair", "cluster-fifo"} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			l, commands := startLab(t, "3.4.1", name)
+			l, commands := startLab(t, name)
 			exporter := startExporter(t, l, "--collector.per-application")
 			for _, command := range commands {
 				do(t, l, command)

@@ -12,7 +12,7 @@ import (
 
 func TestLiveAStuckReservationPagesAndResolves(t *testing.T) {
 	t.Parallel()
-	l, commands := startLab(t, "3.4.1", "reservation-host")
+	l, commands := startLab(t, "reservation-host")
 	exporter := startExporter(t, l)
 	stack := startStack(t, exporter, withoutAgents)
 	stuck := func() bool { return strings.Contains(get("http://"+exporter+"/metrics"), "\nyarn_reservation_stuck{") }
@@ -46,7 +46,7 @@ func TestLiveAStuckReservationPagesAndResolves(t *testing.T) {
 // A stall also makes work wait and a reservation stand, and yet there is one page.
 func TestLiveAStalledSchedulerPagesOnce(t *testing.T) {
 	t.Parallel()
-	l, commands := startLab(t, "3.4.1", "stall-frozen")
+	l, commands := startLab(t, "stall-frozen")
 	stack := startStack(t, startExporter(t, l, "--cluster.name=lab"), withoutAgents)
 	runUntil(t, l, commands, "mark begins")
 	n := stack.next(t)
@@ -61,7 +61,7 @@ func TestLiveABusyClusterNotifiesNobody(t *testing.T) {
 	for _, scenario := range []string{"waiting-full", "waiting-limits"} {
 		t.Run(scenario, func(t *testing.T) {
 			t.Parallel()
-			l, commands := startLab(t, "3.4.1", scenario)
+			l, commands := startLab(t, scenario)
 			stack := startStack(t, startExporter(t, l), withoutAgents)
 			for _, command := range commands {
 				do(t, l, command)
@@ -76,7 +76,7 @@ func TestLiveABusyClusterNotifiesNobody(t *testing.T) {
 
 func TestLiveEveryDashboardQueryHasData(t *testing.T) {
 	t.Parallel()
-	l, commands := startLab(t, "3.4.1", "demo")
+	l, commands := startLab(t, "demo")
 	stack := startStack(t, startExporter(t, l, "--cluster.name=lab"), withoutAgents)
 	runUntil(t, l, commands, "mark begins reservation_stuck")
 	do(t, l, "release nightly-load")

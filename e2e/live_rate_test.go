@@ -14,7 +14,7 @@ import (
 
 // It is not parallel: other labs on the same cores would make the load unsteady.
 func TestLiveTheRateIsTheLabsAcrossAFailover(t *testing.T) {
-	l, commands := startLab(t, "3.4.1", "rate")
+	l, commands := startLab(t, "rate")
 	exporter := startExporter(t, l)
 	prometheus := startPrometheus(t, exporter)
 

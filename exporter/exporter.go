@@ -9,6 +9,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 
 	"github.com/go-chi/chi/v5"
@@ -37,6 +38,7 @@ type Server struct {
 	routes    http.Handler
 	templates *template.Template
 	own       *prometheus.Registry
+	deflaters sync.Pool
 	views     atomic.Pointer[[]*View]
 }
 

@@ -39,10 +39,15 @@ func newGzipHead(write func(io.Writer)) gzipHead {
 	return h
 }
 
-// finish returns the bytes that complete the stream with more text.
-func (h gzipHead) finish(text []byte) []byte {
+// finish returns the bytes that complete the stream with more text. It keeps its compressor, a megabyte, in the pool.
+func (h gzipHead) finish(text []byte, pool *sync.Pool) []byte {
 	var out bytes.Buffer
-	w, _ := flate.NewWriter(&out, flate.BestSpeed)
+	w, pooled := pool.Get().(*flate.Writer)
+	if !pooled {
+		w, _ = flate.NewWriter(nil, flate.BestSpeed)
+	}
+	defer pool.Put(w)
+	w.Reset(&out)
 	_, _ = w.Write(text)
 	_ = w.Close()
 	end := binary.LittleEndian.AppendUint32(out.Bytes(), crc32.Update(h.crc, crc32.IEEETable, text))

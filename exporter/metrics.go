@@ -23,7 +23,7 @@ type page struct {
 }
 
 func (v *View) render(next *snapshot.Snapshot) {
-	if last := v.served.Load(); last != nil && last.Bulk == next.Bulk {
+	if last := v.served.Load(); last != nil && families.SameBulk(last.Bulk, next.Bulk) {
 		v.served.Store(&page{next, last.bulk, last.dropped})
 		return
 	}
@@ -64,7 +64,7 @@ func (s *Server) serveMetrics(w http.ResponseWriter, r *http.Request, views []*V
 	head := p.bulk.bytes
 	if acceptsGzip(r) {
 		w.Header().Set("Content-Encoding", "gzip")
-		tail = p.bulk.finish(tail)
+		tail = p.bulk.finish(tail, &s.deflaters)
 	} else {
 		head = p.bulk.text()
 	}

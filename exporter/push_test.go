@@ -46,7 +46,7 @@ func TestAPushIsThePageWithItsLabels(t *testing.T) {
 func TestAFailedPushKeepsItsSecretsAndFollowsNoRedirect(t *testing.T) {
 	var strayed atomic.Bool
 	elsewhere := pushingTo(t, func(http.ResponseWriter, *http.Request) { strayed.Store(true) })
-	for _, handler := range []http.HandlerFunc{yarntest.Reply(401, "bad token secret"), http.RedirectHandler(elsewhere.URL.String(), 307).ServeHTTP} {
+	for _, handler := range []http.HandlerFunc{yarntest.Reply(401, "bad token secret"), http.RedirectHandler(elsewhere.URL.String(), http.StatusTemporaryRedirect).ServeHTTP} {
 		if err := serving(t).pushAll(t.Context(), pushingTo(t, handler))[0]; err == nil || strings.Contains(err.Error(), "secret") || strayed.Load() {
 			t.Errorf("%v; followed: %v", err, strayed.Load())
 		}

@@ -31,7 +31,7 @@ type fleet []*member
 func (f fleet) planned(c config.Config, logger *slog.Logger) (next fleet, err error) {
 	for _, wanted := range c.Clusters {
 		if i := slices.IndexFunc(f, func(m *member) bool { return reflect.DeepEqual(m.config, wanted) }); i >= 0 {
-			next = append(next, f[i])
+			next = append(next, f[i]) //nolint:gosec // The index has just been found.
 			continue
 		}
 		logger := logger

@@ -35,8 +35,8 @@ type bigLab struct {
 	jmx string
 }
 
-func (l bigLab) do(format string, args ...any) string {
-	return must(l.Do(fmt.Sprintf(format, args...)))
+func (l bigLab) do(format string, args ...any) {
+	must(l.Do(fmt.Sprintf(format, args...)))
 }
 
 func startBigLab(dir string) bigLab {

@@ -79,7 +79,7 @@ func scrape(url string, into io.Writer) (time.Duration, error) {
 
 // get gives "" for a failure.
 func get(url string) string {
-	reply, err := http.Get(url) //nolint:gosec // Each is a server of our own.
+	reply, err := http.Get(url)
 	if err != nil {
 		return ""
 	}

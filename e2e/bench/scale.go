@@ -29,7 +29,7 @@ func (s *standIn) awaitList() {
 
 // measurePolls starts an exporter, and leaves it running.
 func measurePolls(s *standIn) (process, costs) {
-	const polls = 3
+	const polls = 2
 	p := startExporter("--yarn.url=" + s.URL)
 	s.awaitList()
 	s.awaitList()
@@ -86,6 +86,9 @@ func measureScale(t *table) {
 	defer s.Close()
 	describeSeries(t, measureFullSize(t, s, tenth), s.size)
 
+	s.mutex.Lock()
+	s.pause = 0
+	s.mutex.Unlock()
 	var early, late float64
 	must(fmt.Sscan(string(must(exec.Command(os.Args[0], "churn", s.URL).Output())), &early, &late))
 	t.add("Live heap after 20 and 200 polls", "flat", late <= 1.05*early, "%.1f and %.1f MiB", early, late)
@@ -147,7 +150,7 @@ func measureBaseline(s *standIn, page string) (scrapeTime time.Duration, cpu, pe
 	await("the baseline has the same series", time.Second, func() bool { return len(p.samples()) >= len(yarntest.Samples(page))-10 })
 	cpu, scrapeTime = p.cpu(), time.Hour
 	for range scrapes {
-		time.Sleep(2 * time.Second)
+		time.Sleep(5 * time.Second)
 		scrapeTime = min(scrapeTime, must(scrape(p.url+"/metrics", io.Discard)))
 	}
 	return scrapeTime, (p.cpu() - cpu) / scrapes, p.peakMiB()

@@ -38,11 +38,13 @@ type standIn struct {
 	// lists counts those of applications, a tenth of which are new in each. next is the next one, made ahead.
 	lists int
 	next  chan []byte
+	// pause keeps the making from taking a core from whoever reads the last one.
+	pause time.Duration
 }
 
 func startStandIn(of size) *standIn {
 	file := must(os.Open(lab.Path("e2e", "recordings", "3.4.1", "waiting-full.rec")))
-	s := &standIn{size: of, player: must(recording.NewPlayer(file, yarn.DefaultMaxReplyBytes)), next: make(chan []byte, 1)}
+	s := &standIn{size: of, player: must(recording.NewPlayer(file, yarn.DefaultMaxReplyBytes)), next: make(chan []byte, 1), pause: 3 * time.Second}
 	s.player.Wake(s.player.Header.Started.Add(s.player.Length), false)
 	s.fixed = map[string][]byte{
 		yarn.NodesEndpoint().Path: zipped(s.nodeList()), yarn.SchedulerEndpoint().Path: zipped(s.queueTree()), yarn.QueueBeansEndpoint().Path: []byte(s.queueBeans()),
@@ -78,6 +80,7 @@ func (s *standIn) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	s.mutex.Lock()
 	s.requests++
 	listing, lists := r.RequestURI == yarn.ApplicationsEndpoint().Path, s.lists
+	pause := s.pause
 	if listing {
 		s.lists++
 	}
@@ -86,8 +89,7 @@ func (s *standIn) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	body := s.fixed[r.RequestURI]
 	if listing {
 		body = <-s.next
-		// Later, so as not to take a core from whoever is reading this one.
-		time.AfterFunc(200*time.Millisecond, func() { s.next <- s.applicationList(lists + 1) })
+		time.AfterFunc(pause, func() { s.next <- s.applicationList(lists + 1) })
 	}
 	if body != nil && strings.HasPrefix(r.RequestURI, "/ws") {
 		w.Header().Set("Content-Encoding", "gzip")

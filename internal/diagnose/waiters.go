@@ -56,7 +56,7 @@ func (d *Doctor) observeWaiters(now time.Time) {
 		queue := pathOf(app.Queue)
 		unstarted := slices.Contains([]string{"new", "new_saving", "submitted", "accepted"}, app.State)
 		mayWant := app.State == "running" && !app.Masked && wanting[queue]
-		if !unstarted && !mayWant && !(app.State == "running" && app.Pending.Any()) {
+		if !unstarted && !mayWant && (app.State != "running" || !app.Pending.Any()) {
 			continue
 		}
 		w := d.waiters[app.ID]

@@ -2,9 +2,13 @@
 package families
 
 import (
+	"cmp"
 	"io"
+	"maps"
+	"slices"
 	"sync"
 
+	"yarn_exporter/internal/diagnose"
 	"yarn_exporter/internal/snapshot"
 	"yarn_exporter/internal/yarn"
 )
@@ -59,19 +63,32 @@ func (v *view) admits(collector string, labels, values []string) bool {
 
 func bulkTables() []table {
 	return []table{
-		applicationTotals(), nodeTotals(), resourceTotals(), reportedTotals(), partitions(), queues(), queueShares(), reservationAges(), queueWaits(),
-		users(), userUsages(), nodes(), blacklistedNodes(), applications(), largestApplications(), scheduler(),
+		nodeTotals(), resourceTotals(), partitions(), queues(), queueShares(), queueWaits(),
+		users(), userUsages(), nodes(), blacklistedNodes(), applications(), largestApplications(),
 	}
 }
 
 func liveTables() []table {
 	// The limits come last, to count those before them.
-	return []table{up(), status(), resourceManagers(), sources(), assignments(), stalls(), stuckReservations(), blacklistedAMs(), daemons(), rpcPorts(), limits()}
+	return []table{
+		up(), status(), resourceManagers(), sources(), assignments(), applicationTotals(), reportedTotals(), scheduler(),
+		stalls(), stuckReservations(), reservationAges(), blacklistedAMs(), daemons(), rpcPorts(), limits(),
+	}
 }
 
 func nodeTables() []table { return []table{cgroups(), nodeManager()} }
 
-// Bulk writes the families that grow with the cluster, and change only with Snapshot.Bulk. The writer must not fail.
+// SameBulk tells whether what Bulk wrote for one will do for another. The few figures that it takes from the
+// totals then stay those of the moment when the lists were read.
+func SameBulk(a, b *snapshot.Bulk) bool {
+	lists := func(b *snapshot.Bulk) [6]any {
+		return [...]any{b.Nodes, b.Scheduler, b.Applications, b.QueueBeans, b.PartitionBeans, b.Totals == nil}
+	}
+	x, y := cmp.Or(a.Waits, &diagnose.Waits{}), cmp.Or(b.Waits, &diagnose.Waits{})
+	return a == b || a.Nodes != nil && lists(a) == lists(b) && slices.Equal(x.Queues, y.Queues) && maps.Equal(x.Blacklisted, y.Blacklisted)
+}
+
+// Bulk writes the families that grow with the cluster. The writer must not fail.
 func Bulk(w io.Writer, s *snapshot.Snapshot) Dropped {
 	out, dropped := text{spill: w}, Dropped{}
 	if s.Node == nil {

@@ -27,10 +27,10 @@ func Printable(text string) string {
 type text struct{ strings.Builder }
 
 func (t *text) line(format string, args ...any) {
-	t.WriteString(Printable(fmt.Sprintf(format, args...)) + "\n")
+	fmt.Fprintln(t, Printable(fmt.Sprintf(format, args...)))
 }
 
-func (t *text) heading(title string) { t.WriteString("\n" + title + "\n") }
+func (t *text) heading(title string) { fmt.Fprintf(t, "\n%s\n", title) }
 
 // Text writes the report without colours or wrapping, so that it can be pasted anywhere.
 func (r Report) Text() string {

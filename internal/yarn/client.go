@@ -8,6 +8,7 @@ import (
 	"io"
 	"net/http"
 	"strings"
+	"sync"
 	"time"
 )
 
@@ -16,6 +17,9 @@ const DefaultMaxReplyBytes = 512 << 20
 
 // maxRefusalBytes is how much of an error page is read.
 const maxRefusalBytes = 16 << 10
+
+// bulkReplyBytes takes some milliseconds to decode.
+const bulkReplyBytes = 1 << 20
 
 // largeReplyBytes is far more than any but the bulk replies of the largest clusters.
 const largeReplyBytes = 32 << 20
@@ -26,11 +30,13 @@ type Client struct {
 	maxReplyBytes int64
 	// large lets one reply at a time grow past largeReplyBytes, so that memory does not hold the limit many times over.
 	large chan struct{}
+	// decoding lets bulk replies take one core at a time, and leave the others to scrapes.
+	decoding *sync.Mutex
 }
 
 // NewClient returns a Client that refuses replies past a size.
 func NewClient(transport http.RoundTripper, maxReplyBytes int64) Client {
-	return Client{transport, maxReplyBytes, make(chan struct{}, 1)}
+	return Client{transport, maxReplyBytes, make(chan struct{}, 1), &sync.Mutex{}}
 }
 
 // NewTransport returns the transport for a live cluster. It asks for gzip and inflates the reply.
@@ -48,6 +54,10 @@ type Endpoint[T any] struct {
 // Fetch asks the daemon at an address. Its errors are *Error.
 func (e Endpoint[T]) Fetch(ctx context.Context, client Client, from Address) (reply T, err error) {
 	body, err := client.get(ctx, from, e.Path)
+	if len(body) > bulkReplyBytes {
+		client.decoding.Lock()
+		defer client.decoding.Unlock()
+	}
 	if err == nil {
 		reply, err = e.Decode(body)
 	}

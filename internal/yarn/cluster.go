@@ -21,6 +21,20 @@ type Cluster struct {
 	RPCBeans, JVMBeans *Beans
 }
 
+// Size counts the nodes, queues and applications that are listed.
+func (c Cluster) Size() (size int) {
+	if c.Nodes != nil {
+		size += len(c.Nodes.Managers)
+	}
+	if c.Scheduler != nil {
+		size += len(c.Scheduler.Queues)
+	}
+	if c.Applications != nil {
+		size += len(c.Applications.List)
+	}
+	return size
+}
+
 // tree lists the queues that exist. Beans outlive their queues, so they stand in only until the scheduler has
 // first answered.
 func (c Cluster) tree() []Queue {
