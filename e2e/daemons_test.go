@@ -28,11 +28,11 @@ import (
 var starting sync.Mutex
 
 // startLab runs a scenario on Hadoop 3.4.1 up to its command "start", and returns the rest.
-func startLab(t *testing.T, name string, env ...string) (*lab.Lab, []string) {
+func startLab(t *testing.T, name string) (*lab.Lab, []string) {
 	t.Helper()
 	commands := must(lab.Scenarios(name))[0].Commands
 	start := 1 + slices.IndexFunc(commands, func(command string) bool { return strings.HasPrefix(command, "start") })
-	return startLabAs(t, "lab", "3.4.1", env, commands[:start]...), commands[start:]
+	return startLabAs(t, "lab", "3.4.1", nil, commands[:start]...), commands[start:]
 }
 
 // startLabAs starts another of the lab's scripts, and runs its first commands.
