@@ -83,7 +83,8 @@ func TestABadFileSaysWhereAndKeepsItsSecrets(t *testing.T) {
 		one + "- urls: [other]":         `cluster number 2: the name "default" is taken`,
 		one + "---\n" + one:             "more than one YAML document",
 		"clusters: [{name: a}]":         "needs urls or conf_dir",
-		"clusters:\n\t- name: a":        "line 2",
+		"clusters:\n\t- name: a":        "line 2: a tab",
+		one + "  name: a\n    user: b":  "line 4: a key is out of place",
 
 		"clusters: [{urls: 'u:secret@rm'}]":                       "line 1: this must be a list",
 		one + "  http_client: {authorization: secret}":            "line 3: this must be keys",

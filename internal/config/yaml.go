@@ -17,6 +17,10 @@ var (
 	// wrongType and quotedValue match where the libraries repeat a value, which may be a secret.
 	wrongType   = regexp.MustCompile("cannot unmarshal !!(\\w+)(?s: `.{0,10}`)? into (.*)")
 	quotedValue = regexp.MustCompile("`[^`]*`|\"[^\"]*@[^\"]*\"")
+
+	plainer = strings.NewReplacer("yaml: ", "", "unmarshal errors:\n  ", "",
+		"found character that cannot start any token", "a tab, a backtick or @ begins a line or a value: indent with spaces, and put such a value in quotes",
+		"mapping values are not allowed in this context", "a key is out of place: check the indentation, and that a plain space follows each colon before it")
 )
 
 // readYAML refuses a key that the value has no field for.
@@ -28,8 +32,7 @@ func readYAML(path string, into any) error {
 	decoder := yaml.NewDecoder(strings.NewReader(text))
 	decoder.KnownFields(true)
 	if err := decoder.Decode(into); err != nil && !errors.Is(err, io.EOF) {
-		message := strings.NewReplacer("yaml: ", "", "unmarshal errors:\n  ", "").Replace(err.Error())
-		message = unknownKey.ReplaceAllString(message, "unknown key $1; docs/configuration.md lists them")
+		message := unknownKey.ReplaceAllString(plainer.Replace(err.Error()), "unknown key $1; docs/configuration.md lists them")
 		message = wrongType.ReplaceAllStringFunc(message, explainType)
 		return fmt.Errorf("%s: %s", path, quotedValue.ReplaceAllString(message, "..."))
 	}
