@@ -33,7 +33,8 @@ scrape_configs:
         regex: lost
         action: drop
 
-  # An exporter with several clusters keeps the metrics of its own process apart. With one, they would be here twice.
+  # An exporter with several clusters keeps the metrics of its own process apart. YarnExporterReloadRefused and the
+  # panels on its CPU and memory then need this job. With one cluster, everything would be here twice.
   # - job_name: yarn-exporter
   #   static_configs:
   #     - targets: [yarn-exporter:9459]

@@ -13,7 +13,7 @@ spec:
             max without (instance, pod, kind, severity) (yarn_findings{kind="no_active_resourcemanager"}) > 0
             unless max without (instance, pod) (yarn_up) == 1
           for: 1m
-          keep_firing_for: 2m
+          keep_firing_for: 5m
           labels:
             severity: critical
           annotations:
@@ -28,7 +28,7 @@ spec:
             changes(max without (instance, pod, resourcemanager) (yarn_resourcemanager_active_since_timestamp_seconds)[1h:1m])
             >= 3 # Threshold: failovers and restarts in an hour.
           for: 2m
-          keep_firing_for: 2m
+          keep_firing_for: 5m
           labels:
             severity: warning
           annotations:
@@ -43,20 +43,20 @@ spec:
             max without (instance, pod) (yarn_resourcemanager_up) == 0
             and ignoring (resourcemanager) max without (instance, pod) (yarn_up) == 1
           for: 15m
-          keep_firing_for: 2m
+          keep_firing_for: 5m
           labels:
             severity: warning
           annotations:
             summary: A YARN ResourceManager does not answer.
             description: >-
-              {{ $labels.resourcemanager }} of {{ or $labels.yarn_cluster $labels.job }} does not answer, so the active one may
-              have no standby.
+              {{ $labels.resourcemanager }} of {{ or $labels.yarn_cluster $labels.job }} does not answer, or refuses the exporter,
+              so the active one may have no standby.
             runbook: /runbooks/YarnResourceManagerDown
 
         - alert: YarnSeveralActiveResourceManagers
           expr: sum without (resourcemanager, state) (min without (instance, pod) (yarn_resourcemanager_ha_state{state="active"})) > 1
           for: 5m
-          keep_firing_for: 2m
+          keep_firing_for: 5m
           labels:
             severity: warning
           annotations:
@@ -71,7 +71,7 @@ spec:
             > 3 * 60 # Threshold: seconds.
             unless max without (instance, pod) (increase(yarn_cluster_applications_submitted_total[3m])) > 0
           for: 2m
-          keep_firing_for: 2m
+          keep_firing_for: 5m
           labels:
             severity: critical
           annotations:
@@ -86,7 +86,7 @@ spec:
             max without (instance, pod) (yarn_resourcemanager_heap_used_bytes / yarn_resourcemanager_heap_max_bytes)
             > 0.9 # Threshold: the part of the heap that no collection frees.
           for: 15m
-          keep_firing_for: 2m
+          keep_firing_for: 5m
           labels:
             severity: warning
           annotations:
@@ -101,7 +101,7 @@ spec:
             max without (instance, pod) (rate(yarn_resourcemanager_gc_seconds_total[5m]))
             > 0.25 # Threshold: the part of the time.
           for: 10m
-          keep_firing_for: 2m
+          keep_firing_for: 5m
           labels:
             severity: warning
           annotations:
@@ -116,7 +116,7 @@ spec:
             min without (instance, pod, source) (yarn_exporter_source_duration_seconds{source="totals"})
             > 2 # Threshold: seconds for a reply that takes milliseconds.
           for: 15m
-          keep_firing_for: 2m
+          keep_firing_for: 5m
           labels:
             severity: warning
           annotations:
@@ -131,7 +131,7 @@ spec:
             or max without (instance, pod) (yarn_cluster_reported_allocated_memory_bytes - yarn_cluster_allocated_memory_bytes)
             > max without (instance, pod) (yarn_cluster_capacity_memory_bytes) * 0.2 # Threshold: the part of the cluster.
           for: 30m
-          keep_firing_for: 2m
+          keep_firing_for: 5m
           labels:
             severity: info
           annotations:
@@ -146,7 +146,7 @@ spec:
         - alert: YarnSchedulerStalled
           expr: max without (instance, pod, cause) (yarn_scheduler_stalled) == 1
           for: 1m
-          keep_firing_for: 2m
+          keep_firing_for: 5m
           labels:
             severity: critical
           annotations:
@@ -159,7 +159,7 @@ spec:
           expr: max without (instance, pod) (yarn_reservation_stuck) == 1
           # An application often gets its container elsewhere within seconds, which frees the node.
           for: 1m
-          keep_firing_for: 2m
+          keep_firing_for: 5m
           labels:
             severity: critical
           annotations:
@@ -174,7 +174,7 @@ spec:
             max without (instance, pod) (yarn_reservation_suspected) == 1
             unless max without (instance, pod) (yarn_reservation_stuck)
           for: 10m
-          keep_firing_for: 2m
+          keep_firing_for: 5m
           labels:
             severity: warning
           annotations:
@@ -192,7 +192,7 @@ spec:
             * 0.1 # Threshold: the part of the usual rate.
             and min without (instance, pod) (yarn_schedulable_applications) > 0
           for: 10m
-          keep_firing_for: 2m
+          keep_firing_for: 5m
           labels:
             severity: warning
           annotations:
@@ -208,7 +208,7 @@ spec:
             > 0.9 # Threshold: the part of a core.
             and min without (instance, pod) (yarn_schedulable_applications) > 0
           for: 30m
-          keep_firing_for: 2m
+          keep_firing_for: 5m
           labels:
             severity: warning
           annotations:
@@ -223,7 +223,7 @@ spec:
             max without (instance, pod) (yarn_event_queue_length)
             > 10000 # Threshold: events.
           for: 10m
-          keep_firing_for: 2m
+          keep_firing_for: 5m
           labels:
             severity: warning
           annotations:
@@ -238,8 +238,12 @@ spec:
             max without (instance, pod, leaf) (max_over_time(yarn_queue_longest_reservation_seconds{leaf="true"}[65m]))
             > 60 * 60 # Threshold: seconds. Keep the range above a little longer.
             and max without (instance, pod, leaf) (yarn_queue_longest_reservation_seconds{leaf="true"})
+            unless ignoring (queue) max without (instance, pod) (
+              (yarn_partition_allocated_memory_bytes + yarn_partition_reserved_memory_bytes) / yarn_partition_capacity_memory_bytes
+            )
+            > 0.9 # Threshold: the part of the partition at which it is merely full.
           for: 5m
-          keep_firing_for: 2m
+          keep_firing_for: 5m
           labels:
             severity: warning
           annotations:
@@ -254,7 +258,7 @@ spec:
             max without (instance, pod) (yarn_partition_reserved_memory_bytes / (yarn_partition_capacity_memory_bytes > 0))
             > 0.3 # Threshold: the part of the partition.
           for: 30m
-          keep_firing_for: 2m
+          keep_firing_for: 5m
           labels:
             severity: info
           annotations:
@@ -269,7 +273,7 @@ spec:
         - alert: YarnAMBlacklisted
           expr: max without (instance, pod) (yarn_am_blacklisted) == 1
           for: 5m
-          keep_firing_for: 2m
+          keep_firing_for: 5m
           labels:
             severity: warning
           annotations:
@@ -282,17 +286,18 @@ spec:
         - alert: YarnApplicationsWaiting
           # The range outlasts a restart of the exporter, which counts a running application's wait from zero again.
           expr: |
-            max without (instance, pod, leaf, reason) (max_over_time(yarn_queue_longest_wait_seconds{leaf="true"}[35m]))
+            max without (instance, pod, leaf) (max_over_time(yarn_queue_longest_wait_seconds{leaf="true"}[35m]))
             > 30 * 60 # Threshold: seconds. Keep the range above a little longer.
-            and max without (instance, pod, leaf, reason) (yarn_queue_longest_wait_seconds{leaf="true"})
+            and max without (instance, pod, leaf) (yarn_queue_longest_wait_seconds{leaf="true"})
           for: 5m
-          keep_firing_for: 2m
+          keep_firing_for: 5m
           labels:
             severity: info
           annotations:
             summary: YARN applications have waited for a long time.
             description: >-
-              An application in {{ $labels.queue }} of {{ or $labels.yarn_cluster $labels.job }} has waited for more than 30 minutes.
+              An application in {{ $labels.queue }} of {{ or $labels.yarn_cluster $labels.job }} has waited for more than 30 minutes,
+              for the reason {{ $labels.reason }}.
             runbook: /runbooks/YarnApplicationsWaiting
 
         - alert: YarnAMLimitReached
@@ -302,7 +307,7 @@ spec:
             and ignoring (queue) max without (instance, pod) (yarn_cluster_allocated_memory_bytes / yarn_cluster_capacity_memory_bytes)
             < 0.5 # Threshold: the part of the cluster in use.
           for: 5m
-          keep_firing_for: 2m
+          keep_firing_for: 5m
           labels:
             severity: warning
           annotations:
@@ -317,7 +322,7 @@ spec:
             max without (instance, pod, leaf, reason) (yarn_queue_longest_wait_seconds{leaf="true", reason="no_nodes"})
             > 10 * 60 # Threshold: seconds.
           for: 5m
-          keep_firing_for: 2m
+          keep_firing_for: 5m
           labels:
             severity: warning
           annotations:
@@ -332,7 +337,7 @@ spec:
             max without (instance, pod, leaf, reason) (yarn_queue_longest_wait_seconds{leaf="true", reason="am_not_registered"})
             > 5 * 60 # Threshold: seconds.
           for: 2m
-          keep_firing_for: 2m
+          keep_firing_for: 5m
           labels:
             severity: warning
           annotations:
@@ -350,7 +355,7 @@ spec:
               and yarn_queue_pending_memory_bytes > 0
             )
           for: 30m
-          keep_firing_for: 2m
+          keep_firing_for: 5m
           labels:
             severity: warning
           annotations:
@@ -365,7 +370,7 @@ spec:
             max without (instance, pod, leaf) (yarn_queue_pending_containers{leaf="true"})
             > 1e6 # Threshold: containers.
           for: 15m
-          keep_firing_for: 2m
+          keep_firing_for: 5m
           labels:
             severity: warning
           annotations:
@@ -382,7 +387,7 @@ spec:
             and max without (instance, pod, result) (increase(yarn_cluster_applications_finished_total{result="failed"}[15m]))
             > max without (instance, pod, result) (increase(yarn_cluster_applications_finished_total{result="completed"}[15m]))
           for: 5m
-          keep_firing_for: 2m
+          keep_firing_for: 5m
           labels:
             severity: warning
           annotations:
@@ -400,7 +405,7 @@ spec:
             )
             > 10 + sum by (yarn_cluster) (yarn_nodemanager_containers{state!="done"}) * 0.2 # Threshold: the part of those launched.
           for: 30m
-          keep_firing_for: 2m
+          keep_firing_for: 5m
           labels:
             severity: info
           annotations:
@@ -415,7 +420,7 @@ spec:
         - alert: YarnNodeUnhealthy
           expr: max without (instance, pod, state) (yarn_node_state{state="unhealthy"}) == 1
           for: 10m
-          keep_firing_for: 2m
+          keep_firing_for: 5m
           labels:
             severity: warning
           annotations:
@@ -430,7 +435,7 @@ spec:
             and time() - max without (instance, pod) (yarn_node_last_health_update_timestamp_seconds)
             < 70 * 60 # Threshold: seconds.
           for: 5m
-          keep_firing_for: 2m
+          keep_firing_for: 5m
           labels:
             severity: warning
           annotations:
@@ -445,7 +450,7 @@ spec:
             and max without (instance, pod, state) (yarn_cluster_nodes{state="unhealthy"})
             >= max without (instance, pod, state) (yarn_cluster_nodes{state="running"}) * 0.5 # Threshold: for each running one.
           for: 5m
-          keep_firing_for: 2m
+          keep_firing_for: 5m
           labels:
             severity: critical
           annotations:
@@ -455,10 +460,30 @@ spec:
               load.
             runbook: /runbooks/YarnManyNodesUnhealthy
 
+        - alert: YarnManyNodesLost
+          # Only recent losses count: a cluster that scales keeps lost nodes on its list for good.
+          expr: |
+            count without (node) (
+              max without (instance, pod, state) (yarn_node_state{state="lost"}) == 1
+              and time() - max without (instance, pod) (yarn_node_last_health_update_timestamp_seconds) < 70 * 60
+            )
+            >= 3 # Threshold: nodes.
+            >= max without (instance, pod, state) (yarn_cluster_nodes{state="running"}) * 0.5 # Threshold: for each running one.
+          for: 2m
+          keep_firing_for: 5m
+          labels:
+            severity: critical
+          annotations:
+            summary: Much of a YARN cluster is lost.
+            description: >-
+              {{ $value }} nodes of {{ or $labels.yarn_cluster $labels.job }} have stopped heartbeating within the hour.
+            runbook: /runbooks/YarnManyNodesLost
+
         - alert: YarnNodeDrainingSlowly
-          expr: max without (instance, pod, state) (yarn_node_state{state="decommissioning"}) == 1
+          # The range keeps a missed scrape from starting the hours again.
+          expr: max without (instance, pod, state) (max_over_time(yarn_node_state{state="decommissioning"}[5m])) == 1
           for: 2h
-          keep_firing_for: 2m
+          keep_firing_for: 5m
           labels:
             severity: warning
           annotations:
@@ -509,7 +534,7 @@ spec:
             max without (pod, kind) (yarn_nodemanager_disk_usage_ratio)
             > 0.85 # Threshold: the NodeManager gives a disk up at 0.9.
           for: 30m
-          keep_firing_for: 2m
+          keep_firing_for: 5m
           labels:
             severity: warning
           annotations:
@@ -520,26 +545,30 @@ spec:
             runbook: /runbooks/YarnNodeDiskFilling
 
         - alert: YarnNodeAgentDown
-          # A cluster that runs no agents raises nothing.
+          # Scraped, pushed, and a text file. A cluster that has run no agent for six hours raises nothing.
           expr: |
-            max without (pod) (up{node!="", yarn_cluster!=""}) == 0 and on (job, yarn_cluster) count by (job, yarn_cluster) (yarn_nodemanager_last_poll_timestamp_seconds)
+            max without (pod) (up{node!="", yarn_cluster!=""}) == 0
+            and on (job, yarn_cluster) count by (job, yarn_cluster) (last_over_time(yarn_nodemanager_last_poll_timestamp_seconds[6h]))
+            or max without (pod) (last_over_time(yarn_nodemanager_last_poll_timestamp_seconds[6h]))
+            and on (yarn_cluster, node) yarn_node_state{state="running"}
+            unless on (yarn_cluster, node) yarn_nodemanager_last_poll_timestamp_seconds
             or time() - max without (pod) (yarn_nodemanager_last_poll_timestamp_seconds)
             > 5 * 60 # Threshold: seconds.
           for: 15m
-          keep_firing_for: 2m
+          keep_firing_for: 5m
           labels:
             severity: warning
           annotations:
             summary: A YARN node's agent is down.
             description: >-
-              The agent on {{ or $labels.node $labels.instance }} in {{ or $labels.yarn_cluster $labels.job }} cannot be
-              scraped or no longer writes its file, so leaks there go unseen.
+              The agent on {{ or $labels.node $labels.instance }} in {{ or $labels.yarn_cluster $labels.job }} no longer
+              reports, so leaks there go unseen.
             runbook: /runbooks/YarnNodeAgentDown
 
         - alert: YarnNodeAgentBlind
           expr: max without (pod, detector) (yarn_exporter_detector_blind{detector="cgroups_leaked"}) == 1
           for: 15m
-          keep_firing_for: 2m
+          keep_firing_for: 5m
           labels:
             severity: warning
           annotations:
@@ -555,7 +584,7 @@ spec:
           # Without confirmation there is still YarnReservationSuspected, and sites may switch it off on purpose.
           expr: min without (instance, pod) (yarn_exporter_detector_blind{detector!~"reservation_confirmation|cgroups_leaked"}) == 1
           for: 10m
-          keep_firing_for: 2m
+          keep_firing_for: 5m
           labels:
             severity: warning
           annotations:
@@ -566,10 +595,12 @@ spec:
             runbook: /runbooks/YarnExporterBlind
 
         - alert: YarnExporterDown
-          # It needs no "up", so it also works for a push and for a target that has vanished.
+          # It needs no "up", so it also works for a push and for a target that has vanished. "up" adds a cluster that
+          # deploy/prometheus.yml has discovered and cannot scrape.
           expr: |
             (
-              group without (instance, pod) (last_over_time(yarn_up[1d])) or group without (instance, pod) (up{job="yarn"})
+              group without (instance, pod) (last_over_time(yarn_up[1d]))
+              or group without (instance, pod) (up{job="yarn", yarn_cluster!=""} == 0)
             ) unless group without (instance, pod) (yarn_up)
             or on () absent(yarn_up)
           for: 10m
@@ -588,7 +619,7 @@ spec:
             > 10 * 60 # Threshold: seconds.
             and max without (instance, pod) (yarn_up) == 1
           for: 5m
-          keep_firing_for: 2m
+          keep_firing_for: 5m
           labels:
             severity: warning
           annotations:
@@ -601,22 +632,33 @@ spec:
         - alert: YarnExporterSourceFailing
           expr: |
             max without (instance, pod) (yarn_exporter_source_up{source!~"info@.*"}) == 0
-            and ignoring (source) max without (instance, pod) (yarn_up) == 1
+            and ignoring (source) max without (instance, pod) (yarn_up or yarn_nodemanager_up) == 1
           for: 30m
-          keep_firing_for: 2m
+          keep_firing_for: 5m
           labels:
             severity: warning
           annotations:
             summary: The YARN exporter lacks some of its metrics.
             description: >-
-              The source {{ $labels.source }} of {{ or $labels.yarn_cluster $labels.job }} keeps failing, so its metrics are
+              The source {{ $labels.source }} of {{ with $labels.node }}{{ . }} in {{ end }}{{ or $labels.yarn_cluster $labels.job }} keeps failing, so its metrics are
               absent.
             runbook: /runbooks/YarnExporterSourceFailing
+
+        - alert: YarnExporterReloadRefused
+          expr: max without (pod) (yarn_exporter_config_last_reload_successful) == 0
+          for: 5m
+          labels:
+            severity: warning
+          annotations:
+            summary: A YARN exporter has refused its new configuration.
+            description: >-
+              The exporter at {{ $labels.instance }} runs on its old settings, and would not start on those that are on disk.
+            runbook: /runbooks/YarnExporterReloadRefused
 
         - alert: YarnExporterLimitReached
           expr: min without (instance, pod) (yarn_exporter_dropped_entities{collector!="per-application"}) > 0
           for: 30m
-          keep_firing_for: 2m
+          keep_firing_for: 5m
           labels:
             severity: info
           annotations:

@@ -42,6 +42,9 @@ inhibit_rules:
     target_matchers: [alertname="YarnReservationHeldLong"]
     equal: [job, yarn_cluster, queue]
 
+  - source_matchers: [alertname="YarnManyNodesLost"]
+    target_matchers: ['alertname=~"YarnNodeLost|YarnNoNodesForWork"']
+    equal: [job, yarn_cluster]
   - source_matchers: [alertname="YarnManyNodesUnhealthy"]
     target_matchers: ['alertname=~"YarnNodeUnhealthy|YarnNoNodesForWork"']
     equal: [job, yarn_cluster]

@@ -96,7 +96,10 @@ func TestEveryAlertHasATestAndARunbook(t *testing.T) {
 }
 
 func TestRulesNameOnlyMetricsThatExist(t *testing.T) {
-	known := map[string]bool{"yarn_cluster": true} // The target label.
+	known := map[string]bool{
+		"yarn_cluster": true, // The target label.
+		"yarn_exporter_config_last_reload_successful": true, // The process's own.
+	}
 	for _, section := range families.Reference() {
 		for _, family := range section.Families {
 			known[family.Name] = true

@@ -72,9 +72,28 @@ tests:
           - exp_labels: {severity: warning, job: yarn, yarn_cluster: east, instance: a, node: n1}
             exp_annotations:
               summary: A YARN node's agent is down.
-              description: The agent on n1 in east cannot be scraped or no longer writes its file, so leaks there go unseen.
+              description: The agent on n1 in east no longer reports, so leaks there go unseen.
               runbook: /runbooks/YarnNodeAgentDown
       - {eval_time: 22m, alertname: YarnNodeAgentDown, exp_alerts: *NodeAgentDown}
+
+  - name: YarnNodeAgentDown fires for a cluster whose last agent has died
+    interval: 1m
+    input_series:
+      - {series: 'up{job="yarn",yarn_cluster="east",instance="a",node="n1"}', values: 1x4 0x200}
+      - {series: 'yarn_nodemanager_last_poll_timestamp_seconds{job="yarn",yarn_cluster="east",instance="a",node="n1"}', values: 0+60x4 stale}
+    alert_rule_test:
+      - {eval_time: 18m, alertname: YarnNodeAgentDown}
+      - {eval_time: 90m, alertname: YarnNodeAgentDown, exp_alerts: *NodeAgentDown}
+
+  - name: YarnNodeAgentDown fires for an agent that pushed, and not for one whose node has left
+    interval: 1m
+    input_series:
+      - {series: 'yarn_nodemanager_last_poll_timestamp_seconds{job="yarn",yarn_cluster="east",instance="a",node="n1"}', values: 0+60x4}
+      - {series: 'yarn_nodemanager_last_poll_timestamp_seconds{job="yarn",yarn_cluster="east",instance="b",node="n2"}', values: 0+60x4}
+      - {series: 'yarn_node_state{job="yarn",yarn_cluster="east",instance="c",node="n1",state="running"}', values: 1x200}
+    alert_rule_test:
+      - {eval_time: 18m, alertname: YarnNodeAgentDown}
+      - {eval_time: 90m, alertname: YarnNodeAgentDown, exp_alerts: *NodeAgentDown}
 
   - name: YarnNodeAgentBlind fires, and not for a NodeManager's restart
     interval: 1m

@@ -38,7 +38,7 @@ tests:
           - exp_labels: {severity: warning, job: yarn, yarn_cluster: east, resourcemanager: rm2}
             exp_annotations:
               summary: A YARN ResourceManager does not answer.
-              description: rm2 of east does not answer, so the active one may have no standby.
+              description: rm2 of east does not answer, or refuses the exporter, so the active one may have no standby.
               runbook: /runbooks/YarnResourceManagerDown
       - {eval_time: 22m, alertname: YarnResourceManagerDown, exp_alerts: *ResourceManagerDown}
 

@@ -6,9 +6,9 @@ tests:
     interval: 15s
     input_series:
       - series: yarn_reservation_stuck{job="yarn",instance="a",yarn_cluster="east",application="application_1_0002",user="alice",queue="root.default",node="n3.lab"}
-        values: _x4 1x15 stale _x3 1x15 stale
+        values: _x4 1x15 stale _x15 1x15 stale
       - series: yarn_reservation_stuck{job="yarn",instance="b",yarn_cluster="east",application="application_1_0002",user="alice",queue="root.default",node="n3.lab"}
-        values: _x5 1x14 stale _x3 1x15 stale
+        values: _x5 1x14 stale _x15 1x15 stale
     alert_rule_test:
       - {eval_time: 1m45s, alertname: YarnReservationStuck}
       - eval_time: 2m
@@ -19,8 +19,8 @@ tests:
               summary: A reservation blocks a YARN node.
               description: "n3.lab in east takes no work: application_1_0002 (user alice, queue root.default) has reserved it and then blacklisted it."
               runbook: /runbooks/YarnReservationStuck
-      - {eval_time: 5m30s, alertname: YarnReservationStuck, exp_alerts: *stuck}
-      - {eval_time: 13m, alertname: YarnReservationStuck}
+      - {eval_time: 8m45s, alertname: YarnReservationStuck, exp_alerts: *stuck}
+      - {eval_time: 18m15s, alertname: YarnReservationStuck}
 
   - name: an old healthy reservation is nothing, and a suspicion is a ticket
     interval: 15s
@@ -132,10 +132,10 @@ tests:
       - eval_time: 5m
         alertname: YarnApplicationsWaiting
         exp_alerts:
-          - exp_labels: {severity: info, job: yarn, queue: root.a}
+          - exp_labels: {severity: info, job: yarn, queue: root.a, reason: partition_full}
             exp_annotations:
               summary: YARN applications have waited for a long time.
-              description: An application in root.a of yarn has waited for more than 30 minutes.
+              description: An application in root.a of yarn has waited for more than 30 minutes, for the reason partition_full.
               runbook: /runbooks/YarnApplicationsWaiting
 
   - name: sick nodes are tickets, and a lost one is so for an hour
@@ -164,4 +164,4 @@ tests:
               summary: A YARN node is lost.
               description: n2 in yarn has stopped heartbeating, and its containers are given up.
               runbook: /runbooks/YarnNodeLost
-      - {eval_time: 75m, alertname: YarnNodeLost}
+      - {eval_time: 76m, alertname: YarnNodeLost}

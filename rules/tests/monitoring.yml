@@ -10,6 +10,8 @@ tests:
       - {series: 'yarn_up{job="yarn",yarn_cluster="east",instance="b"}', values: 1x4 stale}
       - {series: 'yarn_up{job="yarn",yarn_cluster="well",instance="a"}', values: 1x4 stale}
       - {series: 'yarn_up{job="yarn",yarn_cluster="well",instance="c"}', values: 0x200}
+      # Somebody else's job of the same name.
+      - {series: 'up{job="yarn",instance="rm:7071"}', values: 0x200}
     alert_rule_test:
       - {eval_time: 14m, alertname: YarnExporterDown}
       - eval_time: 15m
@@ -81,3 +83,36 @@ tests:
               description: The limit of the collector nodes keeps 7 entities of east off the page.
               runbook: /runbooks/YarnExporterLimitReached
       - {eval_time: 37m, alertname: YarnExporterLimitReached, exp_alerts: *ExporterLimitReached}
+
+  - name: YarnExporterSourceFailing fires for an agent, and not while its NodeManager is down
+    interval: 1m
+    input_series:
+      - {series: 'yarn_exporter_source_up{job="yarn-nodes",yarn_cluster="east",instance="a",node="n1",source="beans"}', values: 0x200}
+      - {series: 'yarn_nodemanager_up{job="yarn-nodes",yarn_cluster="east",instance="a",node="n1"}', values: 1x200}
+      - {series: 'yarn_exporter_source_up{job="yarn-nodes",yarn_cluster="east",instance="b",node="n2",source="beans"}', values: 0x200}
+      - {series: 'yarn_nodemanager_up{job="yarn-nodes",yarn_cluster="east",instance="b",node="n2"}', values: 0x200}
+    alert_rule_test:
+      - eval_time: 30m
+        alertname: YarnExporterSourceFailing
+        exp_alerts:
+          - exp_labels: {severity: warning, job: yarn-nodes, yarn_cluster: east, node: n1, source: beans}
+            exp_annotations:
+              summary: The YARN exporter lacks some of its metrics.
+              description: The source beans of n1 in east keeps failing, so its metrics are absent.
+              runbook: /runbooks/YarnExporterSourceFailing
+
+  - name: YarnExporterReloadRefused fires, and not for a slip that is corrected
+    interval: 1m
+    input_series:
+      - {series: 'yarn_exporter_config_last_reload_successful{job="yarn",instance="a"}', values: 0x200}
+      - {series: 'yarn_exporter_config_last_reload_successful{job="yarn",instance="b"}', values: 0x2 1x200}
+    alert_rule_test:
+      - {eval_time: 4m, alertname: YarnExporterReloadRefused}
+      - eval_time: 5m
+        alertname: YarnExporterReloadRefused
+        exp_alerts:
+          - exp_labels: {severity: warning, job: yarn, instance: a}
+            exp_annotations:
+              summary: A YARN exporter has refused its new configuration.
+              description: The exporter at a runs on its old settings, and would not start on those that are on disk.
+              runbook: /runbooks/YarnExporterReloadRefused

@@ -27,8 +27,8 @@ tests:
   - name: YarnNodeDrainingSlowly fires, and not for a drain within the hour
     interval: 1m
     input_series:
-      - {series: 'yarn_node_state{job="yarn",yarn_cluster="east",instance="a",node="n1",state="decommissioning"}', values: 1x200}
-      - {series: 'yarn_node_state{job="yarn",yarn_cluster="east",instance="b",node="n1",state="decommissioning"}', values: 1x200}
+      - {series: 'yarn_node_state{job="yarn",yarn_cluster="east",instance="a",node="n1",state="decommissioning"}', values: 1x99 stale 1x99}
+      - {series: 'yarn_node_state{job="yarn",yarn_cluster="east",instance="b",node="n1",state="decommissioning"}', values: 1x99 stale 1x99}
       - {series: 'yarn_node_state{job="yarn",yarn_cluster="well",instance="a",node="n1",state="decommissioning"}', values: 1x50 stale}
     alert_rule_test:
       - {eval_time: 119m, alertname: YarnNodeDrainingSlowly}
@@ -41,3 +41,38 @@ tests:
               description: n1 in east has been draining for hours.
               runbook: /runbooks/YarnNodeDrainingSlowly
       - {eval_time: 127m, alertname: YarnNodeDrainingSlowly, exp_alerts: *NodeDrainingSlowly}
+
+  - name: YarnManyNodesLost fires, and not for old losses or a few of many
+    interval: 1m
+    input_series:
+      - {series: 'yarn_node_state{job="yarn",yarn_cluster="east",instance="a",node="n1",state="lost"}', values: 1x200}
+      - {series: 'yarn_node_last_health_update_timestamp_seconds{job="yarn",yarn_cluster="east",instance="a",node="n1"}', values: 0x200}
+      - {series: 'yarn_node_state{job="yarn",yarn_cluster="east",instance="a",node="n2",state="lost"}', values: 1x200}
+      - {series: 'yarn_node_last_health_update_timestamp_seconds{job="yarn",yarn_cluster="east",instance="a",node="n2"}', values: 0x200}
+      - {series: 'yarn_node_state{job="yarn",yarn_cluster="east",instance="a",node="n3",state="lost"}', values: 1x200}
+      - {series: 'yarn_node_last_health_update_timestamp_seconds{job="yarn",yarn_cluster="east",instance="a",node="n3"}', values: 0x200}
+      - {series: 'yarn_cluster_nodes{job="yarn",yarn_cluster="east",instance="a",state="running"}', values: 5x200}
+      - {series: 'yarn_node_state{job="yarn",yarn_cluster="well",instance="a",node="n1",state="lost"}', values: 1x200}
+      - {series: 'yarn_node_last_health_update_timestamp_seconds{job="yarn",yarn_cluster="well",instance="a",node="n1"}', values: -86400x200}
+      - {series: 'yarn_node_state{job="yarn",yarn_cluster="well",instance="a",node="n2",state="lost"}', values: 1x200}
+      - {series: 'yarn_node_last_health_update_timestamp_seconds{job="yarn",yarn_cluster="well",instance="a",node="n2"}', values: -86400x200}
+      - {series: 'yarn_node_state{job="yarn",yarn_cluster="well",instance="a",node="n3",state="lost"}', values: 1x200}
+      - {series: 'yarn_node_last_health_update_timestamp_seconds{job="yarn",yarn_cluster="well",instance="a",node="n3"}', values: -86400x200}
+      - {series: 'yarn_cluster_nodes{job="yarn",yarn_cluster="well",instance="a",state="running"}', values: 5x200}
+      - {series: 'yarn_node_state{job="yarn",yarn_cluster="large",instance="a",node="n1",state="lost"}', values: 1x200}
+      - {series: 'yarn_node_last_health_update_timestamp_seconds{job="yarn",yarn_cluster="large",instance="a",node="n1"}', values: 0x200}
+      - {series: 'yarn_node_state{job="yarn",yarn_cluster="large",instance="a",node="n2",state="lost"}', values: 1x200}
+      - {series: 'yarn_node_last_health_update_timestamp_seconds{job="yarn",yarn_cluster="large",instance="a",node="n2"}', values: 0x200}
+      - {series: 'yarn_node_state{job="yarn",yarn_cluster="large",instance="a",node="n3",state="lost"}', values: 1x200}
+      - {series: 'yarn_node_last_health_update_timestamp_seconds{job="yarn",yarn_cluster="large",instance="a",node="n3"}', values: 0x200}
+      - {series: 'yarn_cluster_nodes{job="yarn",yarn_cluster="large",instance="a",state="running"}', values: 100x200}
+    alert_rule_test:
+      - {eval_time: 1m, alertname: YarnManyNodesLost}
+      - eval_time: 2m
+        alertname: YarnManyNodesLost
+        exp_alerts:
+          - exp_labels: {severity: critical, job: yarn, yarn_cluster: east}
+            exp_annotations:
+              summary: Much of a YARN cluster is lost.
+              description: 3 nodes of east have stopped heartbeating within the hour.
+              runbook: /runbooks/YarnManyNodesLost

@@ -66,12 +66,16 @@ tests:
               runbook: /runbooks/YarnEventBacklog
       - {eval_time: 17m, alertname: YarnEventBacklog, exp_alerts: *EventBacklog}
 
-  - name: YarnReservationHeldLong fires, and not for reservations that turn over
+  - name: YarnReservationHeldLong fires, and not for reservations that turn over, or a full cluster
     interval: 1m
     input_series:
       - {series: 'yarn_queue_longest_reservation_seconds{job="yarn",yarn_cluster="east",instance="a",queue="root.a",leaf="true",partition="_default"}', values: 3700+60x5 0+60x190}
       - {series: 'yarn_queue_longest_reservation_seconds{job="yarn",yarn_cluster="east",instance="b",queue="root.a",leaf="true",partition="_default"}', values: 3700+60x5 0+60x190}
       - {series: 'yarn_queue_longest_reservation_seconds{job="yarn",yarn_cluster="well",instance="a",queue="root.a",leaf="true",partition="_default"}', values: 300x200}
+      - {series: 'yarn_queue_longest_reservation_seconds{job="yarn",yarn_cluster="full",instance="a",queue="root.a",leaf="true",partition="_default"}', values: 3700+60x200}
+      - {series: 'yarn_partition_allocated_memory_bytes{job="yarn",yarn_cluster="full",instance="a",partition="_default"}', values: 85x200}
+      - {series: 'yarn_partition_reserved_memory_bytes{job="yarn",yarn_cluster="full",instance="a",partition="_default"}', values: 10x200}
+      - {series: 'yarn_partition_capacity_memory_bytes{job="yarn",yarn_cluster="full",instance="a",partition="_default"}', values: 100x200}
     alert_rule_test:
       - {eval_time: 4m, alertname: YarnReservationHeldLong}
       - eval_time: 5m
