@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 	"testing/synctest"
@@ -87,6 +88,45 @@ func TestALeakIsFoundWithinAMinuteAndOnlyWhileTheNodeManagerAnswers(t *testing.T
 			r.nm.Edit(func() { clear(r.nm.Refuses); r.nm.StartedOn += 1000 })
 			r.within(60, "the leaks again", counts(2, 1, 1, 0))
 		}
+	})
+}
+
+func TestWhatLeaksHoldIsUnknownUntilOldOnesAreJudged(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		r := newNodeRig(t, t.TempDir())
+		r.add(1, "", "11")
+		r.start()
+		for range 2 {
+			r.nm.Edit(func() { r.nm.StartedOn += 1000 })
+			r.watch(90, func(s *snapshot.Snapshot) {
+				if c := s.Node.Cgroups; c != nil && c.Certain != (len(c.Leaks) == 1) {
+					t.Fatalf("got %+v", c)
+				}
+			})
+		}
+		r.add(2, "DONE", "")
+		if c := r.within(20, "a container that has just ended", counts(0, 0, 1, 1)).Node.Cgroups; !c.Certain {
+			t.Errorf("got %+v", c)
+		}
+	})
+}
+
+func TestAnotherNodeManagersCgroupsAreNoLeaks(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		r := newNodeRig(t, t.TempDir())
+		r.add(1, "", "11")
+		r.add(2, "", "")
+		r.nm.States[yarntest.ContainerID(3)] = "RUNNING"
+		sweeper, _ := NewSweeper(r.options)
+		if census, err := sweeper.Find(t.Context(), func(int) {}); err == nil || !strings.Contains(err.Error(), "--cgroup.path") {
+			t.Errorf("the sweep gives %+v, %v", census, err)
+		}
+		r.start()
+		if s := r.silent(120); !counts(0, 0, 0, 2)(s) || !s.Blind(diagnose.CgroupsLeaked) {
+			t.Errorf("got %+v", s.Report)
+		}
+		r.add(3, "RUNNING", "13")
+		r.within(60, "leaks beside a container of its own", counts(1, 1, 1, 0))
 	})
 }
 

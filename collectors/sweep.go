@@ -27,23 +27,20 @@ func NewSweeper(options NodeOptions) (*Sweeper, error) {
 // waiting and lets the grace period pass.
 func (s *Sweeper) Find(ctx context.Context, waiting func(suspects int)) (*diagnose.Census, error) {
 	n := s.node
-	var err error
-	if n.tree, err = n.layout.Scan(); errors.Is(err, cgroup.ErrNoHierarchy) && n.noCgroups != "" {
+	err := s.list(ctx)
+	for tries := 0; err == nil && n.leaks.Strange() && tries < 5; tries++ {
+		time.Sleep(time.Second) // A container may have started after the scan.
+		err = s.list(ctx)
+	}
+	if errors.Is(err, cgroup.ErrNoHierarchy) && n.noCgroups != "" {
 		return nil, nil
 	} else if err != nil {
 		return nil, err
 	}
-	n.leaks.ObserveTree(n.tree, nil)
-	if err := s.checkNodeManager(ctx); err != nil {
-		return nil, err
+	if census := n.leaks.Census(true); census.Misplaced {
+		blind := census.Report("").BlindSpots[0]
+		return nil, fmt.Errorf("%s. %s", blind.Reason, blind.Remedy)
 	}
-	list, err := within(ctx, func(ctx context.Context) (*yarn.Containers, error) {
-		return yarn.ContainersEndpoint().Fetch(ctx, n.client, n.address)
-	})
-	if err != nil {
-		return nil, err
-	}
-	n.leaks.ObserveContainers(time.Now(), list)
 	if err := s.askForSuspects(ctx); err != nil {
 		return nil, err
 	}
@@ -59,6 +56,25 @@ func (s *Sweeper) Find(ctx context.Context, waiting func(suspects int)) (*diagno
 		return nil, err
 	}
 	return n.leaks.Census(true), s.checkNodeManager(ctx)
+}
+
+// list lists the directories, and then the containers.
+func (s *Sweeper) list(ctx context.Context) (err error) {
+	n := s.node
+	if n.tree, err = n.layout.Scan(); err != nil {
+		return err
+	}
+	n.leaks.ObserveTree(n.tree, nil)
+	if err := s.checkNodeManager(ctx); err != nil {
+		return err
+	}
+	list, err := within(ctx, func(ctx context.Context) (*yarn.Containers, error) {
+		return yarn.ContainersEndpoint().Fetch(ctx, n.client, n.address)
+	})
+	if err == nil {
+		n.leaks.ObserveContainers(time.Now(), list)
+	}
+	return err
 }
 
 func (s *Sweeper) askForSuspects(ctx context.Context) error {

@@ -193,11 +193,15 @@ func remove(hierarchy, name string) error {
 		if err == nil && entry.IsDir() {
 			dirs = append(dirs, path)
 		}
-		return err
+		return unlessGone(err)
 	})
 	for i := len(dirs) - 1; i >= 0 && err == nil; i-- {
-		err = root.Remove(dirs[i])
+		err = unlessGone(root.Remove(dirs[i]))
 	}
+	return err
+}
+
+func unlessGone(err error) error {
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}

@@ -15,7 +15,7 @@ const (
 	maxLeakFindings = 50
 	// maxLeakIDs bounds the containers and the processes that one finding lists.
 	maxLeakIDs = 1000
-	// strangerLists is how many lists in a row must have running containers and no cgroup, for the place to be wrong.
+	// strangerLists is how many lists must have running containers and none with a cgroup, for the place to be wrong.
 	strangerLists = 3
 )
 
@@ -25,7 +25,7 @@ type Census struct {
 	Counts map[string]int
 	// Leaks has those with processes first, and then the oldest.
 	Leaks []Cgroup
-	// Certain is unset while the NodeManager cannot be asked.
+	// Certain is unset while the NodeManager cannot be asked, or old leaks may be missing from Leaks.
 	Certain bool
 	// Unseen says why a leak's processes cannot be told, if any's cannot.
 	Unseen string
@@ -33,15 +33,17 @@ type Census struct {
 	Misplaced bool
 }
 
-// Census counts the cgroups. Unless the NodeManager answers, all are unknown.
+// Census counts the cgroups. Unless the NodeManager answers and they are its own, all are unknown.
 func (l *Leaks) Census(answering bool) *Census {
-	census := &Census{Counts: map[string]int{}, Certain: answering, Misplaced: l.strangers >= strangerLists}
-	if !answering {
+	census := &Census{Counts: map[string]int{}, Misplaced: l.strangers >= strangerLists}
+	if !answering || census.Misplaced {
 		census.Counts[CgroupUnknown] = len(l.cgroups)
 		return census
 	}
+	census.Certain = l.listedOnce
 	for _, c := range l.cgroups {
 		state := c.State()
+		census.Certain = census.Certain && !c.inherited
 		if census.Counts[state]++; state == LeakedEmpty || state == LeakedPopulated {
 			census.Leaks = append(census.Leaks, *c)
 		} else if c.confirmed {
@@ -54,13 +56,16 @@ func (l *Leaks) Census(answering bool) *Census {
 	return census
 }
 
-// Held sums what leaks hold, and gives when the oldest was first seen.
+// Held sums what leaks hold, and gives when the oldest was first seen. The memory is unknown if that of every process is.
 func Held(leaks []Cgroup) (processes int, memory float64, since time.Time) {
 	for _, c := range leaks {
-		processes, memory = processes+c.Processes, memory+c.Memory
+		processes, memory = processes+c.Processes, memory+yarn.Either(c.Memory, 0)
 		if since.IsZero() || c.Since.Before(since) {
 			since = c.Since
 		}
+	}
+	if processes > 0 && memory == 0 {
+		memory = yarn.Unknown()
 	}
 	return processes, memory, since
 }
@@ -71,7 +76,8 @@ func (c *Census) Report(node string) Report {
 	if c.Unseen != "" {
 		report.blind(CgroupsLeaked, "of a cgroup without a container, "+c.Unseen, "Run the agent in the host's PID namespace, as a user who may read the cgroups.")
 	} else if c.Misplaced {
-		report.blind(CgroupsLeaked, "containers run, and none has a cgroup in the hierarchy that is watched", "Check --cgroup.path, and that the NodeManager's executor makes cgroups.")
+		report.blind(CgroupsLeaked, "containers run, and none has a cgroup in the hierarchy that is watched",
+			"Check that --cgroup.path and --nodemanager.url are of one NodeManager, and that its executor makes cgroups.")
 	}
 	var applications []string
 	leaks := map[string][]Cgroup{}

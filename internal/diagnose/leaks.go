@@ -30,7 +30,9 @@ type Leaks struct {
 	// startedOn tells one NodeManager process from the next.
 	startedOn float64
 	cgroups   map[string]*Cgroup
-	// strangers counts the lists in a row that had running containers while there was no directory at all.
+	// listedOnce is set once that process has listed its containers.
+	listedOnce bool
+	// strangers counts the lists with running containers since one last had a container with a directory.
 	strangers int
 }
 
@@ -45,7 +47,9 @@ type Cgroup struct {
 	listed, vouched, confirmed bool
 	// doubted is set until the first answer by id, for one that access control may be keeping off the list.
 	doubted bool
-	due     time.Time
+	// inherited is set if it had no container in the first list, and so may have leaked long ago.
+	inherited bool
+	due       time.Time
 }
 
 // NewLeaks returns a Leaks that has seen nothing.
@@ -78,7 +82,7 @@ func (l *Leaks) Watched() []string {
 // ObserveStart takes the NodeManager's start time. A new process may recover containers, so all is asked again.
 func (l *Leaks) ObserveStart(startedOn float64) {
 	if startedOn != l.startedOn {
-		l.startedOn = startedOn
+		l.startedOn, l.listedOnce = startedOn, false
 		for _, c := range l.cgroups {
 			*c = Cgroup{ID: c.ID, Since: c.Since, Contents: c.Contents}
 		}
@@ -87,8 +91,11 @@ func (l *Leaks) ObserveStart(startedOn float64) {
 
 // ObserveContainers takes a list that was asked for after the last scan.
 func (l *Leaks) ObserveContainers(now time.Time, list *yarn.Containers) {
+	familiar := false
 	for id, c := range l.cgroups {
-		switch state, known := list.States[id]; {
+		state, known := list.States[id]
+		familiar, c.inherited = familiar || known, c.inherited || !l.listedOnce
+		switch {
 		case known && state != yarn.ContainerDone:
 			*c = Cgroup{ID: id, listed: true}
 		case !c.due.IsZero():
@@ -98,12 +105,15 @@ func (l *Leaks) ObserveContainers(now time.Time, list *yarn.Containers) {
 			c.doubted, c.Since, c.due = true, cmp.Or(c.Since, now), now
 		}
 	}
-	if len(l.cgroups) == 0 && slices.Contains(slices.Collect(maps.Values(list.States)), yarn.ContainerRunning) {
-		l.strangers++
-	} else {
+	if l.listedOnce = true; familiar {
 		l.strangers = 0
+	} else if slices.Contains(slices.Collect(maps.Values(list.States)), yarn.ContainerRunning) {
+		l.strangers++
 	}
 }
+
+// Strange tells whether the directories may be another NodeManager's, and more lists would settle that.
+func (l *Leaks) Strange() bool { return l.strangers > 0 && l.strangers < strangerLists }
 
 // Suspects lists those that are due to be asked for by id: first those with processes, then those asked before.
 func (l *Leaks) Suspects(now time.Time) []string {
@@ -142,9 +152,9 @@ func (l *Leaks) ObserveAnswer(now time.Time, id, state string, contents cgroup.C
 	case state != yarn.ContainerDone && state != yarn.ContainerForgotten:
 		*c = Cgroup{ID: id, vouched: true, due: now.Add(l.grace)}
 	case c.vouched, c.doubted: // It may have ended a moment ago, and gets the grace of any other.
-		*c = Cgroup{ID: id, Since: cmp.Or(c.Since, now), Contents: contents, due: now.Add(l.grace)}
+		*c = Cgroup{ID: id, Since: cmp.Or(c.Since, now), Contents: contents, inherited: c.inherited, due: now.Add(l.grace)}
 	default:
-		c.confirmed, c.Contents = true, contents
+		c.confirmed, c.inherited, c.Contents = true, false, contents
 	}
 }
 
