@@ -6,6 +6,7 @@ import (
 	"html/template"
 	"log/slog"
 	"net/http"
+	"net/http/pprof"
 	"path"
 	"slices"
 	"strings"
@@ -67,7 +68,10 @@ func New(options Options, views ...*View) *Server {
 	routes.Get("/-/healthy", func(w http.ResponseWriter, _ *http.Request) { plain(w, http.StatusOK, "healthy") })
 	routes.Get("/-/ready", s.picking(serveReady))
 	if options.Profiling {
-		routes.Mount("/debug", middleware.Profiler())
+		// Not the command line, which may hold a password.
+		routes.Get("/debug/pprof/*", pprof.Index)
+		routes.Get("/debug/pprof/profile", pprof.Profile)
+		routes.Get("/debug/pprof/trace", pprof.Trace)
 	}
 	s.routes = under(s.prefix(), routes)
 	return s

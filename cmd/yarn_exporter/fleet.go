@@ -30,10 +30,6 @@ type fleet []*member
 // planned returns the fleet for a configuration, with the members that it does not change. It starts nothing.
 func (f fleet) planned(c config.Config, logger *slog.Logger) (next fleet, err error) {
 	for _, wanted := range c.Clusters {
-		if i := slices.IndexFunc(f, func(m *member) bool { return reflect.DeepEqual(m.config, wanted) }); i >= 0 {
-			next = append(next, f[i]) //nolint:gosec // The index has just been found.
-			continue
-		}
 		logger := logger
 		if c.File != "" {
 			logger = logger.With("cluster", wanted.Name)
@@ -41,6 +37,10 @@ func (f fleet) planned(c config.Config, logger *slog.Logger) (next fleet, err er
 		m := &member{config: wanted, view: exporter.NewView(exporter.ViewOptions{Cluster: wanted.Name, NodePort: int(wanted.NodePort), Logger: logger})}
 		if m.cluster, err = liveCluster(wanted, clusterOptions(wanted, logger)); err != nil {
 			return nil, err
+		}
+		// An unchanged one has had its files checked all the same.
+		if i := slices.IndexFunc(f, func(m *member) bool { return reflect.DeepEqual(m.config, wanted) }); i >= 0 {
+			m = f[i] //nolint:gosec // The index has just been found.
 		}
 		next = append(next, m)
 	}

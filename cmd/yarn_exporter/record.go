@@ -68,7 +68,7 @@ func record(ctx context.Context, c config.Config, logger *slog.Logger) error {
 		return fmt.Errorf("the recording is cut short: %w", err)
 	}
 	if !answered {
-		return fmt.Errorf("no ResourceManager answered, so %s holds only failures: check --yarn.url, and remove the file before you try again", c.RecordFile)
+		return fmt.Errorf("no ResourceManager answered, so %s holds only failures: mend what the log above names, and remove the file before you try again", c.RecordFile)
 	}
 	logger.Info("Recorded", "file", c.RecordFile)
 	return nil

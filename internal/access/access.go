@@ -8,6 +8,7 @@ import (
 	"io"
 	"net/http"
 	"net/url"
+	"os"
 	"strings"
 	"time"
 
@@ -34,12 +35,26 @@ func NewTransport(s Settings, options ...config.HTTPClientOption) (http.RoundTri
 	if err != nil {
 		return nil, fmt.Errorf("%w; check --yarn.ca-file and the HTTP client's settings", err)
 	}
-	if s.Kerberos.Keytab != "" {
-		if _, err := s.Kerberos.newClient(); err != nil {
-			return nil, err
+	if err := s.checkFiles(); err != nil {
+		return nil, err
+	}
+	return redacting{inflating{s.User, newNegotiator(next, s.Kerberos.ticketFor)}}, nil
+}
+
+// checkFiles reads those that would otherwise be read first for a request.
+func (s Settings) checkFiles() (err error) {
+	basic, token := cmp.Or(s.HTTP.BasicAuth, &config.BasicAuth{}), cmp.Or(s.HTTP.Authorization, &config.Authorization{})
+	for _, path := range []string{basic.UsernameFile, basic.PasswordFile, token.CredentialsFile, s.HTTP.BearerTokenFile} {
+		if _, err := os.ReadFile(path); path != "" && err != nil {
+			return fmt.Errorf("%w; check the HTTP client's settings", err)
 		}
 	}
-	return inflating{s.User, newNegotiator(next, s.Kerberos.ticketFor)}, nil
+	if s.Kerberos.Keytab != "" {
+		_, err = s.Kerberos.newClient()
+	} else if s.Kerberos.Config != "" {
+		_, err = readKrb5Conf(s.Kerberos.Config)
+	}
+	return err
 }
 
 // inflating names the user and asks for gzip, which prometheus/common's transport does not.

@@ -67,6 +67,8 @@ func TestGettingIn(t *testing.T) {
 	}
 	closed := httptest.NewServer(handler)
 	closed.Close()
+	refusing := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusProxyAuthRequired) }))
+	defer refusing.Close()
 
 	for _, c := range []struct {
 		Settings
@@ -78,6 +80,7 @@ func TestGettingIn(t *testing.T) {
 		{Settings{HTTP: config.HTTPClientConfig{Authorization: &config.Authorization{Type: "Bearer", CredentialsFile: dir + "/token"}}}, plain.URL, "Bearer t0ken"},
 		{Settings{HTTP: via(plain.Listener.Addr().String())}, "rm.invalid", "ok rm.invalid:8088"},
 		{Settings{HTTP: via(closed.Listener.Addr().String())}, "rm.invalid", "proxy: the proxy does not answer"},
+		{Settings{HTTP: via(refusing.Listener.Addr().String())}, "https://rm.invalid", "proxy: HTTP 407"},
 		{Settings{}, secure.URL, "tls: the certificate is signed by an unknown authority"},
 		{Settings{}, strings.Replace(secure.URL, "https", "http", 1), "tls: this port speaks TLS"},
 		{Settings{}, strings.Replace(plain.URL, "http", "https", 1), "tls: this port does not speak TLS"},
@@ -91,6 +94,36 @@ func TestGettingIn(t *testing.T) {
 		seen = ""
 		if got := fetch(t.Context(), transport, c.url); !strings.Contains(got+" "+seen, c.want) {
 			t.Errorf("%s: got %s %s, want %s", c.url, got, seen, c.want)
+		}
+	}
+}
+
+func TestARefusalDoesNotRepeatCredentials(t *testing.T) {
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		_, password, _ := r.BasicAuth()
+		w.WriteHeader(http.StatusForbidden)
+		_, _ = fmt.Fprintf(w, `{"RemoteException":{"message":%q}}`, "bad "+r.Header.Get("Authorization")+" "+password)
+	}))
+	defer server.Close()
+	for want, client := range map[string]config.HTTPClientConfig{
+		`("bad Bearer ... ")`:   {Authorization: &config.Authorization{Type: "Bearer", Credentials: "secret"}},
+		`("bad Basic ... ...")`: {BasicAuth: &config.BasicAuth{Username: "u", Password: "secret"}},
+	} {
+		transport, err := NewTransport(Settings{HTTP: client})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := fetch(t.Context(), transport, server.URL); !strings.Contains(got, want) {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
+
+func TestAMissingFileIsFoundBeforeAnyRequest(t *testing.T) {
+	absent := t.TempDir() + "/absent"
+	for _, s := range []Settings{{HTTP: config.HTTPClientConfig{BasicAuth: &config.BasicAuth{PasswordFile: absent}}}, {Kerberos: Kerberos{Config: absent}}} {
+		if _, err := NewTransport(s); err == nil || !strings.Contains(err.Error(), absent) {
+			t.Errorf("%+v: %v", s, err)
 		}
 	}
 }

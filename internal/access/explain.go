@@ -32,7 +32,9 @@ func explainKDC(err error, us *credentials.Credentials, service string) error {
 		return kerberosError("the keytab's key for %s is not the KDC's: get a new keytab", principal)
 	case mentions(text, "TKT_EXPIRED", "no valid existing session"):
 		return kerberosError("the ticket of %s has expired: run kinit, or pass --kerberos.keytab", principal)
-	case mentions(text, "Networking_Error"):
+	case mentions(text, "ETYPE_NOSUPP"):
+		return kerberosError("the KDC has no AES or RC4 key for %s or %s: get a keytab with AES keys", principal, service)
+	case mentions(text, "Networking_Error", "no KDCs defined", "no KDC SRV records"):
 		return kerberosError("no KDC of %s answers: check the KDCs in krb5.conf (%v)", us.Domain(), err)
 	}
 	return kerberosError("no ticket for %s as %s: %v", service, principal, err)

@@ -39,8 +39,13 @@ func addAccessFlags(app *kingpin.Application, s *access.Settings) func() error {
 
 // settleClient finishes client settings that were read from a file in a directory.
 func settleClient(c *config.HTTPClientConfig, dir string) error {
-	if c.OAuth2 != nil {
+	switch {
+	case c.OAuth2 != nil:
 		return errors.New("oauth2 is not supported: keep a token in authorization.credentials_file")
+	case c.Authorization != nil && strings.ContainsAny(c.Authorization.Type, " \t"):
+		return errors.New("authorization.type is one word, like Bearer: the token goes in credentials")
+	case c.ProxyURL.URL != nil && c.ProxyURL.Host == "":
+		return errors.New("proxy_url must be like http://HOST:3128")
 	}
 	c.SetDirectory(dir)
 	return nil

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -103,10 +104,18 @@ func (c *Cluster) check() error {
 	return nil
 }
 
-// splitURLs takes a comma-separated list, unless a comma could be part of a password or a pasted query.
+// nextURL is a comma before a scheme, or before a host and port.
+var nextURL = regexp.MustCompile(`(?i),\s*(https?://|[\w.-]+:\d+([/,]|$))`)
+
+// splitURLs takes a comma-separated list. Where a comma could be part of a password or a pasted query, it must be
+// followed by an address.
 func splitURLs(list string) []string {
 	if strings.ContainsAny(list, "@?#") {
-		return []string{list}
+		var urls []string
+		for at := nextURL.FindStringIndex(list); at != nil; at = nextURL.FindStringIndex(list) {
+			urls, list = append(urls, list[:at[0]]), list[at[0]+1:]
+		}
+		return append(urls, list)
 	}
 	return strings.Split(strings.TrimRight(list, ", "), ",")
 }

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net"
+	"slices"
 	"strings"
 	"time"
 
@@ -97,6 +99,11 @@ func Parse(args []string, help io.Writer) (Config, error) {
 	if !listenSet {
 		*c.Web.WebListenAddresses = c.defaultListenAddresses()
 	}
+	for _, address := range *c.Web.WebListenAddresses {
+		if _, _, err := net.SplitHostPort(address); err != nil {
+			return c, errors.New("--web.listen-address must be like :9459 or HOST:9459")
+		}
+	}
 	if err := cmp.Or(readCluster(), readPush(c.Command)); err != nil {
 		return c, err
 	}
@@ -116,8 +123,12 @@ func (c *Config) defaultListenAddresses() []string {
 	return []string{":" + serverPort}
 }
 
-// withoutCredentials mends a message that quotes a misplaced URL.
+// withoutCredentials mends a message that quotes a misplaced URL, or the rest of a header that lacks its quotes.
 func withoutCredentials(message string, args []string) string {
+	if slices.ContainsFunc(args, func(arg string) bool { return arg == "--push.header" || strings.HasPrefix(arg, "--push.header=") }) &&
+		(strings.HasPrefix(message, "unexpected ") || strings.HasPrefix(message, "expected command")) {
+		return "an argument is out of place: put the value of --push.header in quotes"
+	}
 	for _, arg := range args {
 		if at := strings.LastIndexByte(arg, '@'); at > 0 {
 			message = strings.ReplaceAll(message, arg[:at], "...")

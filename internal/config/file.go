@@ -12,6 +12,7 @@ import (
 
 	"github.com/alecthomas/units"
 	"github.com/prometheus/common/config"
+	"go.yaml.in/yaml/v3"
 
 	"yarn_exporter/internal/access"
 	"yarn_exporter/internal/snapshot"
@@ -31,8 +32,17 @@ type clusterEntry struct {
 	CAFile         string                   `yaml:"ca_file"`
 	Kerberos       *access.Kerberos         `yaml:"kerberos"`
 	HTTPClient     *config.HTTPClientConfig `yaml:"http_client"`
-	Collectors     map[string]bool          `yaml:"collectors"`
-	Limits         map[string]int           `yaml:"limits"`
+	Collectors     map[collectorKey]bool    `yaml:"collectors"`
+	Limits         map[collectorKey]int     `yaml:"limits"`
+}
+
+type collectorKey string
+
+func (k *collectorKey) UnmarshalYAML(node *yaml.Node) error {
+	if *k = collectorKey(node.Value); !snapshot.IsCollector(node.Value) {
+		return fmt.Errorf("line %d: there is no collector %q; docs/metrics.md lists them", node.Line, node.Value)
+	}
+	return nil
 }
 
 func (c *Config) resolveFile() error {
@@ -44,6 +54,10 @@ func (c *Config) resolveFile() error {
 	}
 	var names []string
 	for i, entry := range file.Clusters {
+		if name := strings.TrimSpace(entry.Name); c.Name != "" && name != "" && name != c.Name {
+			names = append(names, name) // Its files may be on another host.
+			continue
+		}
 		cluster, err := entry.over(c.Cluster, filepath.Dir(c.File))
 		if err == nil && slices.Contains(names, cluster.Name) {
 			err = fmt.Errorf("the name %q is taken: give each cluster a name of its own", cluster.Name)
@@ -60,6 +74,8 @@ func (c *Config) resolveFile() error {
 		return fmt.Errorf("%s has no clusters: write 'clusters: [{name: east, urls: [http://HOST:8088]}]'", c.File)
 	case len(c.Clusters) == 0, len(c.Clusters) > 1 && c.Command != Serve:
 		return fmt.Errorf("--cluster.name must pick one cluster of %s: %s", c.File, strings.Join(names, ", "))
+	case len(c.Clusters) > 1 && c.Push.Labels["yarn_cluster"] != "":
+		return errors.New("--push.label=yarn_cluster would merge the clusters: name each in the file instead")
 	case c.Command != Serve:
 		c.Cluster = c.Clusters[0]
 	}
@@ -86,25 +102,27 @@ func (e clusterEntry) over(c Cluster, dir string) (Cluster, error) {
 		}
 		c.MaxReplyBytes = int64(size)
 	}
-	for _, name := range slices.AppendSeq(slices.Collect(maps.Keys(e.Collectors)), maps.Keys(e.Limits)) {
-		if !snapshot.IsCollector(name) {
-			return c, fmt.Errorf("there is no collector %q; docs/metrics.md lists them", name)
-		}
-	}
 	c.Collectors, c.Limits = maps.Clone(c.Collectors), maps.Clone(c.Limits)
-	maps.Copy(c.Collectors, e.Collectors)
-	maps.Copy(c.Limits, e.Limits)
+	for name, on := range e.Collectors {
+		c.Collectors[string(name)] = on
+	}
+	for name, limit := range e.Limits {
+		if _, limited := c.Limits[string(name)]; !limited {
+			return c, fmt.Errorf("the collector %s has no limit: take it out of limits", name)
+		}
+		c.Limits[string(name)] = limit
+	}
 
-	if err := cmp.Or(e.overAccess(&c.Access, dir), c.check()); err != nil {
+	if err := cmp.Or(e.overAccess(&c.Access, dir), c.check(), c.resolve()); err != nil {
 		return c, errors.New(flagsAsKeys.Replace(err.Error()))
 	}
-	err := c.resolve()
 	c.Name = cmp.Or(c.Name, "default")
-	return c, err
+	return c, nil
 }
 
 var flagsAsKeys = strings.NewReplacer("--poll.interval", "poll_interval", "--yarn.jmx-cache-period", "jmx_cache_period",
-	"--yarn.max-reply-size", "max_reply_size", "--sd.node-port", "node_port", "--limit.", "limits.", "use --no-collector.", "switch off collectors.")
+	"--yarn.max-reply-size", "max_reply_size", "--sd.node-port", "node_port", "--limit.", "limits.", "use --no-collector.", "switch off collectors.",
+	"--hadoop.conf-dir", "conf_dir", "--yarn.url", "urls", "--kerberos.", "kerberos.")
 
 func (e clusterEntry) overAccess(s *access.Settings, dir string) error {
 	if k := e.Kerberos; k != nil {

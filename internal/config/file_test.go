@@ -71,24 +71,33 @@ func TestTheFileReadsTheSameHoweverItWasSaved(t *testing.T) {
 func TestABadFileSaysWhereAndKeepsItsSecrets(t *testing.T) {
 	const one = "clusters:\n- urls: [rm]\n"
 	for yaml, want := range map[string]string{
-		"":                              "has no clusters",
-		"cluster: []":                   "line 1: unknown key cluster",
-		one + "  pol_interval: 1s":      "line 3: unknown key pol_interval",
-		one + "  kerberos: {tab: x}":    "line 3: unknown key tab",
-		one + "  http_client: {tls: x}": "line 3: unknown key tls",
-		one + "  poll_interval: 15":     "line 3: this must be a duration",
-		one + "  poll_interval: 0s":     "poll_interval must be at least",
-		one + "  limits: {nodes: 0}":    "limits.nodes must be at least 1",
-		one + "  collectors: {x: true}": `no collector "x"`,
-		one + "- urls: [other]":         `cluster number 2: the name "default" is taken`,
-		one + "---\n" + one:             "more than one YAML document",
-		"clusters: [{name: a}]":         "needs urls or conf_dir",
-		"clusters:\n\t- name: a":        "line 2: a tab",
-		one + "  name: a\n    user: b":  "line 4: a key is out of place",
+		"":                               "has no clusters",
+		"cluster: []":                    "line 1: unknown key cluster",
+		one + "  pol_interval: 1s":       "line 3: unknown key pol_interval",
+		one + "  kerberos: {tab: x}":     "line 3: unknown key tab",
+		one + "  http_client: {tls: x}":  "line 3: unknown key",
+		one + "  poll_interval: 15":      "line 3: this must be a duration",
+		one + "  poll_interval: 0s":      "poll_interval must be at least",
+		one + "  limits: {nodes: 0}":     "limits.nodes must be at least 1",
+		one + "  collectors: {x: true}":  `line 3: there is no collector "x"`,
+		one + "  limits: {cluster: 5}":   "has no limit",
+		"clusters: [{conf_dir: absent}]": "as conf_dir",
+		one + "- urls: [other]":          `cluster number 2: the name "default" is taken`,
+		one + "---\n" + one:              "more than one YAML document",
+		"clusters: [{name: a}]":          "needs urls or conf_dir",
+		"clusters:\n\t- name: a":         "line 2: a tab",
+		one + "  name: a\n    user: b":   "line 4: a key is out of place",
 
-		"clusters: [{urls: 'u:secret@rm'}]":                       "line 1: this must be a list",
-		one + "  http_client: {authorization: secret}":            "line 3: this must be keys",
-		one + "  http_client: {proxy_url: 'http://u:secret@a b'}": "invalid",
+		"clusters: [{urls: 'u:secret@rm'}]":                           "line 1: this must be a list",
+		one + "  http_client: {authorization: secret}":                "line 3: this must be keys",
+		one + "  http_client: {basic_auth: {password:secret}}":        "line 3: unknown key",
+		one + "  http_client: {basic_auth: {password: a,secret}}":     "line 3: unknown key",
+		one + "  http_client: {bearer_token:secret}":                  "line 3: unknown key",
+		one + "  http_client: {basic_auth: {password: *secret}}":      "in quotes",
+		one + "  http_client: {authorization: {type: Bearer secret}}": "one word",
+		one + "  http_client: {proxy_url: 'http://u:secret/x@a'}":     "invalid",
+		one + "  http_client: {proxy_url: 'a:3128'}":                  "proxy_url must be like",
+		one + "  http_client: {proxy_url: 'http://u:secret@a b'}":     "invalid",
 	} {
 		if _, err := parseFile(t, t.TempDir(), yaml); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(strings.SplitN(err.Error(), "clusters.yml", 2)[1], "secret") {
 			t.Errorf("%q: got %v, want %q", yaml, err, want)
@@ -102,6 +111,35 @@ func TestOtherCommandsTakeOneClusterOfTheFile(t *testing.T) {
 	}
 	if c, err := parseFile(t, t.TempDir(), twoClusters, "diagnose", "--cluster.name=west"); err != nil || c.URLs[0] != "http://rm3:8088" {
 		t.Error(c.URLs, err)
+	}
+}
+
+func TestAPickedClusterNeedsNoOthersFiles(t *testing.T) {
+	if c, err := parseFile(t, t.TempDir(), "clusters: [{name: a, urls: [rm]}, {name: b, conf_dir: absent}]", "--cluster.name=a"); err != nil || len(c.Clusters) != 1 {
+		t.Error(c.Clusters, err)
+	}
+}
+
+func TestFlagsThatWouldLoseOrShowSomethingAreRefused(t *testing.T) {
+	const push = "--push.url=http://vm/api/v1/import/prometheus"
+	for want, args := range map[string][]string{
+		"would merge":    {push, "--push.label=yarn_cluster=x"},
+		"one NAME=VALUE": {push, "--push.label=a=b,c=d"},
+		"in quotes":      {push, "--push.header=Authorization:Bearer", "secret"},
+		"another format": {"--push.url=http://vm/api/v1/import"},
+		"like :9459":     {"--web.listen-address=9459"},
+	} {
+		if _, err := parseFile(t, t.TempDir(), twoClusters, args...); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "secret") {
+			t.Errorf("%q: got %v, want %q", args, err, want)
+		}
+	}
+}
+
+func TestAListOfURLsLosesNone(t *testing.T) {
+	for list, want := range map[string]int{"a,b,": 2, "http://a/apps?x=1,http://b": 2, "a:1/#/x, b:2,c:3": 3, "u:p,q@a": 1, "a/apps?states=NEW,RUNNING": 1} {
+		if got := splitURLs(list); len(got) != want {
+			t.Errorf("%s: got %q", list, got)
+		}
 	}
 }
 

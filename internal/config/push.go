@@ -26,7 +26,12 @@ type Push struct {
 	headerFile string
 }
 
-var labelName = regexp.MustCompile(`^[a-zA-Z]\w*$`)
+var (
+	labelName   = regexp.MustCompile(`^[a-zA-Z]\w*$`)
+	secondLabel = regexp.MustCompile(`,\s*\w+=`)
+	// otherFormat matches routes for JSON and for remote write. The first even answers text with success.
+	otherFormat = regexp.MustCompile(`/api/v1/(import|write)/?$`)
+)
 
 // addFlags returns the function that reads them once they are parsed.
 func (p *Push) addFlags(app *kingpin.Application) func(command string) error {
@@ -46,6 +51,8 @@ func (p *Push) addFlags(app *kingpin.Application) func(command string) error {
 		switch {
 		case err != nil || p.URL.Host == "" || p.URL.Scheme != "http" && p.URL.Scheme != "https":
 			return errors.New("--push.url must be like http://HOST:8428/api/v1/import/prometheus")
+		case otherFormat.MatchString(p.URL.Path):
+			return errors.New("--push.url names a route for another format: VictoriaMetrics takes text at /api/v1/import/prometheus")
 		case p.Interval < minPollInterval:
 			return fmt.Errorf("--push.interval must be at least %v", minPollInterval)
 		case !slices.Contains([]string{Serve, Demo, Node}, command):
@@ -68,8 +75,8 @@ func (p *Push) readLabels(typed []string, onNode bool) error {
 	for _, pair := range typed {
 		name, value, _ := strings.Cut(strings.ToValidUTF8(pair, "?"), "=")
 		name, value = strings.TrimSpace(name), strings.Trim(value, `" `)
-		if !labelName.MatchString(name) || value == "" {
-			return fmt.Errorf("--push.label takes NAME=VALUE, like site=east, and not %q", pair)
+		if !labelName.MatchString(name) || value == "" || secondLabel.MatchString(value) {
+			return fmt.Errorf("--push.label takes one NAME=VALUE, like site=east, and not %q", pair)
 		}
 		if _, ours := p.Labels[name]; !ours && isOwnLabel(name) {
 			return fmt.Errorf("--push.label: some metrics have a label %s of their own; choose another name", name)

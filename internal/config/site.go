@@ -86,6 +86,9 @@ func missing(path string) bool {
 	return errors.Is(err, fs.ErrNotExist)
 }
 
+// strayEntity quotes what follows an &, which may be the rest of a password.
+var strayEntity = regexp.MustCompile(`(?s)invalid character entity .*`)
+
 func (s *site) read(path string) error {
 	if s.files++; s.files > maxSiteFiles {
 		return fmt.Errorf("%s: more than %d files are included; does one include itself?", path, maxSiteFiles)
@@ -107,7 +110,7 @@ func (s *site) read(path string) error {
 		if err := decoder.Decode(&root); errors.Is(err, io.EOF) && roots > 0 {
 			return nil
 		} else if err != nil {
-			return fmt.Errorf("%s is not well-formed XML: %w", path, err)
+			return fmt.Errorf("%s cannot be read as XML: %s", path, strayEntity.ReplaceAllString(err.Error(), "write & as &amp;, and use no entity of a DTD"))
 		}
 		if err := s.walk(path, root); err != nil {
 			return err

@@ -82,7 +82,7 @@ func TestABadSiteNamesTheCause(t *testing.T) {
 	for want, conf := range map[string]files{
 		"there is no":             {},
 		"line 2":                  {"yarn-site.xml": "<configuration>\n<property></configuration>"},
-		"not well-formed":         {"yarn-site.xml": ""},
+		"cannot be read as XML":   {"yarn-site.xml": ""},
 		"${nope}, which is not":   yarnSite("RM.hostname=${nope}"),
 		"refer to itself":         yarnSite("RM.hostname=${a}", "a=${a}${a}"),
 		"rm-ids is not set":       yarnSite("RM.ha.enabled=true"),

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"regexp"
+	"strconv"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -13,12 +14,13 @@ import (
 )
 
 var (
-	unknownKey = regexp.MustCompile(`field (.+) not found in type .*`)
+	unknownKey = regexp.MustCompile(`line (\d+): field (.+) not found in type .*`)
+	secretKey  = regexp.MustCompile(`(password|credentials|token)\s*:`)
 	// wrongType and quotedValue match where the libraries repeat a value, which may be a secret.
 	wrongType   = regexp.MustCompile("cannot unmarshal !!(\\w+)(?s: `.{0,10}`)? into (.*)")
-	quotedValue = regexp.MustCompile("`[^`]*`|\"[^\"]*@[^\"]*\"")
+	quotedValue = regexp.MustCompile("`[^`]*`|\"[^\"]*[@:][^\"]*\"|'.*'")
 
-	plainer = strings.NewReplacer("yaml: ", "", "unmarshal errors:\n  ", "",
+	plainer = strings.NewReplacer("yaml: ", "", "unmarshal errors:\n  ", "", " referenced", ": put a value that begins with * in quotes",
 		"found character that cannot start any token", "a tab, a backtick or @ begins a line or a value: indent with spaces, and put such a value in quotes",
 		"mapping values are not allowed in this context", "a key is out of place: check the indentation, and that a plain space follows each colon before it")
 )
@@ -32,7 +34,8 @@ func readYAML(path string, into any) error {
 	decoder := yaml.NewDecoder(strings.NewReader(text))
 	decoder.KnownFields(true)
 	if err := decoder.Decode(into); err != nil && !errors.Is(err, io.EOF) {
-		message := unknownKey.ReplaceAllString(plainer.Replace(err.Error()), "unknown key $1; docs/configuration.md lists them")
+		lines := strings.Split(text, "\n")
+		message := unknownKey.ReplaceAllStringFunc(plainer.Replace(err.Error()), func(found string) string { return explainKey(found, lines) })
 		message = wrongType.ReplaceAllStringFunc(message, explainType)
 		return fmt.Errorf("%s: %s", path, quotedValue.ReplaceAllString(message, "..."))
 	}
@@ -41,6 +44,16 @@ func readYAML(path string, into any) error {
 		return fmt.Errorf("%s has more than one YAML document: join them, without '---'", path)
 	}
 	return nil
+}
+
+// explainKey names the key, unless it may be a piece of a secret on the same line.
+func explainKey(message string, lines []string) string {
+	parts := unknownKey.FindStringSubmatch(message)
+	number, _ := strconv.Atoi(parts[1])
+	if number < 1 || number > len(lines) || secretKey.MatchString(lines[number-1]) {
+		return fmt.Sprintf("line %d: unknown key: check the names and the space after each colon, and put a value with punctuation in quotes", number)
+	}
+	return fmt.Sprintf("line %d: unknown key %s; docs/configuration.md lists them", number, parts[2])
 }
 
 func explainType(message string) string {

@@ -54,6 +54,8 @@ func parseAddress(typed, exampleHost, defaultPort string) (Address, error) {
 		return Address{}, errors.New("not a URL: " + example)
 	case u.Scheme != "http" && u.Scheme != "https":
 		return Address{}, errors.New("the scheme must be http or https: " + example)
+	case strings.Contains(u.Path+u.RawQuery+u.Fragment, "@"):
+		return Address{}, errors.New("in a password, / ? and # must be %2F %3F and %23; without one, " + example)
 	case u.Hostname() == "":
 		return Address{}, errors.New("the URL has no host: " + example)
 	}

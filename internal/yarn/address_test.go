@@ -28,7 +28,7 @@ func TestParseAddress(t *testing.T) {
 }
 
 func TestABadAddressIsRefusedWithoutItsPassword(t *testing.T) {
-	for _, typed := range []string{"", "ftp://u:secret@rm", "http://", "u:secret@rm:port", "rm:99999", "http://u:secret@r m", "http://u:secret%@rm"} {
+	for _, typed := range []string{"", "ftp://u:secret@rm", "http://", "u:secret@rm:port", "rm:99999", "http://u:secret@r m", "http://u:secret%@rm", "http://u:1/secret@rm", "u:#secret@rm"} {
 		if _, err := ParseAddress(typed); err == nil || strings.Contains(err.Error(), "secret") || !strings.Contains(err.Error(), "write it like") {
 			t.Errorf("%q: %v", typed, err)
 		}

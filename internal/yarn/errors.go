@@ -93,6 +93,16 @@ func Explain(err error) *Error {
 	case errors.Is(err, io.ErrUnexpectedEOF):
 		return failure(BadReply, "the reply is truncated: the connection closed before its end")
 	}
+	// Of a proxy's refusal to open a tunnel, Go keeps only the status text.
+	for status := http.StatusBadRequest; status <= http.StatusGatewayTimeout; status++ {
+		switch name := fmt.Sprintf("HTTP %d %v from the proxy", status, err); {
+		case err.Error() != http.StatusText(status):
+		case status == http.StatusProxyAuthRequired, status >= http.StatusBadGateway:
+			return explainStatus(status, name)
+		default:
+			return failure(Proxy, "%s: have it allow this host and port, or check $NO_PROXY", name)
+		}
+	}
 	return failure(BadReply, "not a usable HTTP reply (%v): check the URL's scheme and port", err)
 }
 
@@ -118,7 +128,7 @@ func refusal(status int, body string) *Error {
 func explainStatus(status int, name string) *Error {
 	switch {
 	case status == http.StatusUnauthorized:
-		return failure(Denied, "%s: the server wants credentials: pass --yarn.user for simple authentication, or a password or a token in --yarn.client-config-file", name)
+		return failure(Denied, "%s: the server wants credentials, or other ones: pass --yarn.user for simple authentication, or a password or a token in --yarn.client-config-file", name)
 	case status == http.StatusProxyAuthRequired:
 		return failure(Proxy, "%s: put the proxy's user and password in its URL", name)
 	case status == http.StatusForbidden:
