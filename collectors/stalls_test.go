@@ -45,8 +45,9 @@ func TestAnyStallIsFoundWithinAMinute(t *testing.T) {
 		rapid.SyncTest(t, func(t *rapid.T) {
 			rm := yarntest.NewManager()
 			rm.CachePeriod = time.Duration(rapid.SampledFrom([]int{1, 10}).Draw(t, "cache")) * time.Second
+			unchecked := rapid.Bool().Draw(t, "no health check falls due")
 			for range rapid.IntRange(1, 5).Draw(t, "nodes") {
-				rm.AddNode(8192, 1024)
+				rm.AddNode(8192, 1024).Unchecked = unchecked
 			}
 			r := start(t, Options{}, rm)
 			r.silent(rapid.IntRange(0, 60).Draw(t, "seconds of health"))
@@ -97,6 +98,42 @@ func TestNoHealthyClusterLooksStalled(t *testing.T) {
 				}
 			})
 		})
+	})
+}
+
+func TestNodesThatHaveAllDiedUnnoticedAreNoStall(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		rapid.SyncTest(t, func(t *rapid.T) {
+			rm := yarntest.NewManager()
+			rm.CachePeriod = time.Duration(rapid.IntRange(1, 120).Draw(t, "cache")) * time.Second
+			node := rm.AddNode(8192, 1024)
+			node.Unchecked = true
+			r := start(t, Options{}, rm)
+			r.silent(rapid.IntRange(0, 130).Draw(t, "seconds of health"))
+			r.Edit(func() { node.Silent = true; want(rm) })
+			r.watch(300, func(s *snapshot.Snapshot) {
+				if !faultless(s) {
+					t.Fatalf("false finding: %+v", s.Findings[0])
+				}
+			})
+		})
+	})
+}
+
+func TestWorkThatIsListedTooRarelyIsNotCalledHealthy(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		rm := yarntest.NewManager()
+		rm.AddNode(8192, 8192)
+		rm.BulkDelay, rm.PerSecond = 3*time.Second, 2
+		want(rm)
+		s := start(t, Options{}, rm).watch(300, func(s *snapshot.Snapshot) {
+			if verdict, headline := s.Verdict(); verdict == diagnose.Healthy && len(s.Findings) == 0 {
+				t.Fatal(headline)
+			}
+		})
+		if verdict, _ := s.Verdict(); verdict != diagnose.Healthy {
+			t.Errorf("%s: %+v", verdict, s.Report)
+		}
 	})
 }
 

@@ -134,3 +134,27 @@ func TestNodeDiscovery(t *testing.T) {
 		t.Errorf("got %s", got)
 	}
 }
+
+func TestProfilingDoesNotServeTheCommandLine(t *testing.T) {
+	server := New(Options{Profiling: true})
+	for path, want := range map[string]int{"/debug/pprof/heap": http.StatusOK, "/debug/pprof/cmdline": http.StatusNotFound, "/debug/vars": http.StatusNotFound} {
+		reply := httptest.NewRecorder()
+		if server.ServeHTTP(reply, httptest.NewRequest(http.MethodGet, path, nil)); reply.Code != want {
+			t.Errorf("%s: got %d", path, reply.Code)
+		}
+	}
+}
+
+func TestAQueueShowsItsScarcestResource(t *testing.T) {
+	share := yarn.Share{Max: yarn.Resources{Memory: 100, VCores: 10, Custom: map[string]float64{"yarn.io/gpu": 4}}}
+	for want, used := range map[string]yarn.Resources{
+		"":                    {Memory: 50, VCores: 5},
+		"vcores: 9 of 10":     {Memory: 50, VCores: 9, Custom: map[string]float64{"yarn.io/gpu": 3}},
+		"yarn.io/gpu: 4 of 4": {Memory: 50, VCores: 9, Custom: map[string]float64{"yarn.io/gpu": 4}},
+	} {
+		share.Used = used
+		if got := newQueueRow(yarn.Queue{}, share, nil, true).Scarcer; got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}

@@ -2,6 +2,8 @@ package exporter
 
 import (
 	"cmp"
+	"fmt"
+	"maps"
 	"net/http"
 	"slices"
 	"strconv"
@@ -114,8 +116,10 @@ type queueRow struct {
 	Used, Guaranteed, Max, Pending float64
 	// UsedPercent and GuaranteedPercent are of the maximum.
 	UsedPercent, GuaranteedPercent float64
-	Waits                          []diagnose.QueueWaits
-	waiting                        int
+	// Scarcer names a resource that is nearer to its maximum than memory is, and says how near.
+	Scarcer string
+	Waits   []diagnose.QueueWaits
+	waiting int
 }
 
 func newQueueTable(bulk *snapshot.Bulk, filter string, page int) queueTable {
@@ -155,6 +159,16 @@ func newQueueRow(queue yarn.Queue, share yarn.Share, waits []diagnose.QueueWaits
 	}
 	if row.Max > 0 {
 		row.UsedPercent, row.GuaranteedPercent = yarn.Either(min(100, 100*row.Used/row.Max), 0), yarn.Either(min(100, 100*row.Guaranteed/row.Max), 0)
+	}
+	fullest := row.UsedPercent
+	note := func(name string, used, most float64) {
+		if percent := 100 * used / most; most > 0 && percent > fullest {
+			fullest, row.Scarcer = percent, fmt.Sprintf("%s: %g of %g", name, used, most)
+		}
+	}
+	note("vcores", share.Used.VCores, share.Max.VCores)
+	for _, name := range slices.Sorted(maps.Keys(share.Used.Custom)) {
+		note(name, share.Used.Custom[name], share.Max.Custom[name])
 	}
 	if first {
 		row.Waits = waits

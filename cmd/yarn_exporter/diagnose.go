@@ -17,8 +17,12 @@ import (
 	"yarn_exporter/internal/snapshot"
 )
 
-// defaultWatch is long enough for every detector, and for the one-minute rate.
-const defaultWatch = 75 * time.Second
+const (
+	// defaultWatch is long enough for every detector, and for the one-minute rate.
+	defaultWatch = 75 * time.Second
+	// longestWatch is how long it goes on for the lists of a large or slow cluster.
+	longestWatch = 5 * time.Minute
+)
 
 // exitCode is a verdict on the cluster, which needs no message.
 type exitCode int
@@ -58,10 +62,15 @@ func diagnoseCluster(ctx context.Context, c config.Config, logger *slog.Logger) 
 		if err != nil {
 			return err
 		}
-		length := cmp.Or(c.Duration, defaultWatch)
-		defer time.AfterFunc(length, stop).Stop()
+		length, began := cmp.Or(c.Duration, defaultWatch), time.Now()
+		defer time.AfterFunc(cmp.Or(c.Duration, longestWatch), stop).Stop()
 		progress := newProgress(length)
-		cluster.Run(ctx, func(s *snapshot.Snapshot) { progress.show(watch.Observe(s), s) })
+		cluster.Run(ctx, func(s *snapshot.Snapshot) {
+			progress.show(watch.Observe(s), s)
+			if time.Since(began) >= length && !s.Unsettled {
+				stop()
+			}
+		})
 		progress.clear()
 	}
 
@@ -87,7 +96,7 @@ type progress struct {
 func newProgress(length time.Duration) progress {
 	p := progress{length, term.IsTerminal(int(os.Stderr.Fd()))}
 	if !p.terminal {
-		fmt.Fprintf(os.Stderr, "Watching for %v; interrupt it for the report so far.\n", length)
+		fmt.Fprintf(os.Stderr, "Watching for about %v; interrupt it for the report so far.\n", length)
 	}
 	return p
 }

@@ -1,7 +1,9 @@
 // Swaps in a fresh page, unless someone is typing or selecting. What is unfolded stays so.
 setInterval(async () => {
   const stale = document.getElementById("stale");
-  if (document.activeElement.tagName === "INPUT" || !getSelection().isCollapsed) return;
+  const paused = document.activeElement.tagName === "INPUT" || !getSelection().isCollapsed;
+  document.getElementById("paused").hidden = !paused;
+  if (paused) return;
   try {
     const reply = await fetch(location.href, { signal: AbortSignal.timeout(4000) });
     const page = new DOMParser().parseFromString(await reply.text(), "text/html");

@@ -126,7 +126,7 @@ type Report struct {
 	// Findings has the gravest first.
 	Findings   []Finding
 	BlindSpots []BlindSpot
-	// Unsettled is set while the scheduler has been watched too briefly to call it well.
+	// Unsettled is set while the scheduler has been watched too briefly to call it well, or work too briefly to say that it waits.
 	Unsettled bool
 }
 
@@ -151,3 +151,6 @@ func (f Finding) Key() [4]string { return [4]string{f.Kind, f.Severity, f.Applic
 
 // moment is a time as findings give it.
 func moment(t time.Time) time.Time { return t.UTC().Truncate(time.Second) }
+
+// WaitsForStuckReservation tells whether this is a wait that another finding is the cause of.
+func (f Finding) WaitsForStuckReservation() bool { return f.Reason == stuckReservation }

@@ -41,14 +41,23 @@ func (l *layout) placement(w *waiter, request yarn.Request, exact bool) *explana
 			fmt.Sprintf("%d nodes have room, and it prefers %s%s", len(free), few(request.Places), request.Constraint))
 	}
 
-	e := unexplained(fmt.Sprintf("%d nodes have room for it (%s), and %s and its user are within their limits", len(free), few(hostsOf(free)), w.queue))
+	e := unexplained(fmt.Sprintf("%d nodes have room for it (%s)", len(free), few(hostsOf(free))))
+	started := w.app.State == "running" || w.app.Launch == yarn.Activated
+	if !started && !l.fair {
+		e.remedy = "Check yarn.scheduler.capacity.user." + w.app.User + ".max-parallel-apps and the queue's, which Hadoop may not show. " + e.remedy
+	}
+	if !started || !l.surelyWithinLimits(w, request) {
+		return e
+	}
+	e.evidence[0] += ", and " + w.queue + " and its user are within their limits"
 	// Which nodes are reserved is not known, so there must be more live ones with room than reservations.
-	alive := heardFrom(free, w.stillSince.Add(samePoll))
-	if len(free) == len(l.nodes.byID) && heardFrom(l.nodes.ordered, w.stillSince.Add(samePoll)) > 0 {
+	since := w.stillSince.Add(samePoll)
+	alive := heardFrom(free, since)
+	// Through the JMX cache, only the second change is surely of later heartbeats.
+	if len(free) == len(l.nodes.byID) && (heardFrom(l.nodes.ordered, since) > 0 || len(l.handled.after(since)) >= 2) {
 		alive = max(alive, 1)
 	}
-	started := w.app.State == "running" || w.app.Launch == yarn.Activated
-	e.allowed = started && w.listedPlaces && float64(alive) > l.partitions[request.Partition].ReservedContainers && l.surelyWithinLimits(w, request)
+	e.allowed = w.listedPlaces && float64(alive) > l.partitions[request.Partition].ReservedContainers
 	return e
 }
 
@@ -107,6 +116,12 @@ func reservedBy(w *waiter, partition string) yarn.Resources {
 }
 
 func (l *layout) queueMax(w *waiter, request yarn.Request) *explanation {
+	// Hadoop lists the demand for a label, and no capacity, where none is configured. The maximum is then nothing.
+	if _, _, share := l.userOf(w, request.Partition); !l.fair && request.Partition != yarn.DefaultPartition && share != nil && !yarn.Known(share.GuaranteedRatio) && !share.Used.Any() {
+		return because(queueMax, w.queue+" has no capacity in the partition "+request.Partition,
+			"Set "+l.property(w.queue, request.Partition, "capacity", "")+" and its ancestors', or submit to a queue that has some.",
+			fmt.Sprintf("%s may use 0 of the %s of %s", w.queue, yarn.Bytes(l.partitions[request.Partition].Capacity.Memory), request.Partition))
+	}
 	// From the top, since a leaf's own maximum is often just what it inherits.
 	for _, queue := range slices.Backward(l.lineage(w.queue)) {
 		share := queue.Share(request.Partition)
@@ -194,27 +209,32 @@ func (l *layout) fragmented(request yarn.Request, room *room, free []*watchedNod
 	return nil
 }
 
-// surelyWithinLimits is stricter than the reasons above, and false where a figure is unknown: it stands behind a page.
-func (l *layout) surelyWithinLimits(w *waiter, request yarn.Request) bool {
-	lineage := l.lineage(w.queue)
-	for _, queue := range lineage {
-		share := queue.Share(request.Partition)
+// surelyUnderMaxima is false where a figure is unknown.
+func (l *layout) surelyUnderMaxima(path, partition string, size yarn.Resources) bool {
+	for _, queue := range l.lineage(path) {
+		share := queue.Share(partition)
 		if share == nil {
 			return false
 		}
 		// Any one resource at its maximum can stop the whole queue.
 		taken := l.taken(share)
-		for _, kind := range l.counted(taken.Plus(request.Size)) {
-			if !(kind.of(taken)+kind.of(request.Size) <= kind.of(share.Max) && kind.of(taken) < kind.of(share.Max)) {
+		for _, kind := range l.counted(taken.Plus(size)) {
+			if !(kind.of(taken)+kind.of(size) <= kind.of(share.Max) && kind.of(taken) < kind.of(share.Max)) {
 				return false
 			}
 		}
 	}
-	if len(lineage) == 0 || l.fair {
-		return l.fair && len(lineage) > 0
+	return l.queues[path] != nil
+}
+
+// surelyWithinLimits is stricter than the reasons above, and false where a figure is unknown: it stands behind a page.
+func (l *layout) surelyWithinLimits(w *waiter, request yarn.Request) bool {
+	if under := l.surelyUnderMaxima(w.queue, request.Partition, request.Size); !under || l.fair {
+		return under
 	}
+	leaf := l.queues[w.queue]
 	used, limit, share := l.userOf(w, request.Partition)
 	// No user's limit is below this, however many compete.
-	floor := share.Guaranteed.Times(min(yarn.Either(lineage[0].UserLimitFactor, 1), lineage[0].MinUserRatio))
+	floor := share.Guaranteed.Times(min(yarn.Either(leaf.UserLimitFactor, 1), leaf.MinUserRatio))
 	return !used.Any() || !slices.ContainsFunc(l.counted(used), func(kind resource) bool { return !(kind.of(used) <= kind.of(limit.Or(floor))) })
 }

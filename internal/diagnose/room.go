@@ -15,6 +15,8 @@ type layout struct {
 	queues           map[string]*yarn.Queue
 	partitions       map[string]yarn.Partition
 	nodes            *nodeWatch
+	// handled counts the heartbeats of running nodes that the scheduler has handled. It is empty if others may be among them.
+	handled signal
 	// stuck has the nodes that a stuck reservation blocks, by id, and stuckHolders the applications.
 	stuck        map[string]*suspect
 	stuckHolders map[string]*suspect
@@ -28,6 +30,9 @@ func (d *Doctor) newLayout() *layout {
 		fair: d.cluster.Scheduler.Kind == yarn.FairScheduler, memoryOnly: d.cluster.Scheduler.MemoryOnly, nodes: &d.nodes,
 		queues: map[string]*yarn.Queue{}, partitions: map[string]yarn.Partition{}, started: map[string]float64{}, rooms: map[string]*room{},
 		stuck: map[string]*suspect{}, stuckHolders: map[string]*suspect{},
+	}
+	if totals := d.cluster.Totals; totals != nil && !(totals.Nodes["decommissioning"] > 0) {
+		l.handled = d.nodeUpdates
 	}
 	queues, pathOf := d.cluster.Queues(), d.cluster.QueuePaths()
 	for i := range queues {

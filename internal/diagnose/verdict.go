@@ -29,7 +29,7 @@ func (r *Report) Verdict() (verdict, headline string) {
 	case blind >= 0:
 		return Uncertain, "No fault is seen, but not everything can be: " + r.BlindSpots[blind].Reason
 	case r.Unsettled:
-		return Uncertain, "No fault is seen yet; the scheduler has not been watched for long enough"
+		return Uncertain, "No fault is seen yet; the cluster has not been watched for long enough"
 	case counts[Info] > 0:
 		return Healthy, "No fault; some applications wait"
 	}

@@ -18,6 +18,8 @@ const (
 // waiting is the state of the detector of why applications wait.
 type waiting struct {
 	waiters map[string]*waiter
+	// firstListed is when the first list of applications came.
+	firstListed time.Time
 	// toDetail and toBlacklist are the waiters that this poll is still to ask about.
 	toDetail, toBlacklist []string
 	// explained is nil when something has changed since the waiters were last explained.
@@ -71,7 +73,7 @@ func (d *Doctor) observeWaiters(now time.Time) {
 		}
 		w.app, w.queue, waiters[app.ID] = app, cmp.Or(queue, w.queue), w
 	}
-	d.waiters = waiters
+	d.waiters, d.firstListed = waiters, cmp.Or(d.firstListed, now)
 	d.explain(now)
 	d.toDetail = d.waitersToAsk(now)
 	d.toBlacklist = slices.DeleteFunc(slices.Clone(d.toDetail), func(id string) bool { return waiters[id].unproven && waiters[id].detailed })

@@ -61,7 +61,8 @@ func (l *layout) holdBackBehindBlockedQueues(waiters map[string]*waiter) {
 	type place struct{ queue, partition string }
 	blockers, saved := map[place]*waiter{}, map[place]float64{}
 	for _, w := range waiters {
-		unread := w.placing && len(w.requests) == 0 && w.reason == unknown
+		// Whatever it asks for, one container is no more than all that it has pending.
+		unread := w.placing && len(w.requests) == 0 && w.reason == unknown && (!w.app.Pending.Any() || !l.surelyUnderMaxima(w.queue, w.partition, w.app.Pending))
 		key := place{w.queue, w.partition}
 		if w.reason != queueMax && w.reason != partitionFull && !unread || l.queues[w.queue] == nil {
 			continue
@@ -167,6 +168,7 @@ func (d *Doctor) waitingFinding(w *waiter) Finding {
 }
 
 func (d *Doctor) reportWaits(report *Report) {
+	report.Unsettled = report.Unsettled || len(d.waiters) > 0 && d.listed.Sub(d.firstListed) < patience
 	for i, f := range d.explained.Findings {
 		if i < maxWaitingFindings || f.Application == d.settings.Focus {
 			report.Findings = append(report.Findings, f)

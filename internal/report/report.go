@@ -69,9 +69,10 @@ func (w *Watch) Report(application, recording string) Report {
 	if s == nil {
 		s = snapshot.Empty()
 	}
+	blocked := slices.ContainsFunc(s.Findings, func(f diagnose.Finding) bool { return f.Application == application && f.WaitsForStuckReservation() })
 	unrelated := func(f diagnose.Finding) bool {
 		wholeCluster := f.Application == "" && f.Node == ""
-		return application != "" && f.Application != application && !wholeCluster
+		return application != "" && f.Application != application && !wholeCluster && (!blocked || f.Kind != diagnose.ReservationStuck)
 	}
 	r := Report{
 		Application: application, Recording: recording, From: w.began.UTC().Truncate(time.Second), To: s.Taken.UTC().Truncate(time.Second),

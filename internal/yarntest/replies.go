@@ -97,9 +97,12 @@ func (m *Manager) beats(node int, since time.Duration) int {
 func (m *Manager) schedulerBeans() []object {
 	if time.Since(m.beansAt) > m.CachePeriod {
 		heartbeats, updates, failures := 0, 0, 0
-		for i := range m.Nodes {
-			heartbeats += m.beats(i, time.Since(m.StartedOn))
-			updates += m.beats(i, m.worked())
+		for i, n := range m.Nodes {
+			if !n.Silent {
+				n.sent = m.beats(i, time.Since(m.StartedOn))
+			}
+			heartbeats += n.sent
+			updates += min(n.sent, m.beats(i, m.worked()))
 		}
 		if !m.RejectingSince.IsZero() {
 			failures = int(2 * time.Since(m.RejectingSince).Seconds())
@@ -149,7 +152,7 @@ func (m *Manager) totals() object {
 func (m *Manager) nodes() []object {
 	nodes := []object{}
 	for i, n := range m.Nodes {
-		if !n.Silent {
+		if !n.Silent && !n.Unchecked {
 			n.beats = m.beats(i, time.Since(m.StartedOn))
 		}
 		nodes = append(nodes, object{

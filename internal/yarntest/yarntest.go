@@ -24,10 +24,13 @@ type Node struct {
 	ReservedBy *App
 	// Silent is set when it has stopped heartbeating.
 	Silent bool
+	// Unchecked is set while it heartbeats between two health checks.
+	Unchecked bool
 
-	beats    int
-	armed    time.Time
-	recorded map[string]any
+	// sent counts its heartbeats, and beats those that had a new health time.
+	sent, beats int
+	armed       time.Time
+	recorded    map[string]any
 }
 
 // App is a running application. Memory is in MB.
