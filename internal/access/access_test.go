@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/tls"
 	"crypto/x509"
+	"encoding/json"
 	"encoding/pem"
 	"errors"
 	"fmt"
@@ -102,7 +103,7 @@ func TestARefusalDoesNotRepeatCredentials(t *testing.T) {
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		_, password, _ := r.BasicAuth()
 		w.WriteHeader(http.StatusForbidden)
-		_, _ = fmt.Fprintf(w, `{"RemoteException":{"message":%q}}`, "bad "+r.Header.Get("Authorization")+" "+password)
+		_ = json.NewEncoder(w).Encode(map[string]any{"RemoteException": map[string]string{"message": "bad " + r.Header.Get("Authorization") + " " + password}})
 	}))
 	defer server.Close()
 	for want, client := range map[string]config.HTTPClientConfig{

@@ -75,7 +75,7 @@ func TestABadFileSaysWhereAndKeepsItsSecrets(t *testing.T) {
 		"cluster: []":                    "line 1: unknown key cluster",
 		one + "  pol_interval: 1s":       "line 3: unknown key pol_interval",
 		one + "  kerberos: {tab: x}":     "line 3: unknown key tab",
-		one + "  http_client: {tls: x}":  "line 3: unknown key",
+		one + "  http_client: {tls: x}":  "line 3: unknown key tls",
 		one + "  poll_interval: 15":      "line 3: this must be a duration",
 		one + "  poll_interval: 0s":      "poll_interval must be at least",
 		one + "  limits: {nodes: 0}":     "limits.nodes must be at least 1",
