@@ -26,7 +26,7 @@ func (r *roster) observe(now time.Time, nodes *yarn.Nodes) {
 	if nodes == nil || nodes == r.from {
 		return
 	}
-	members, listed := map[string]snapshot.Member{}, map[string]time.Time{}
+	members, listed := make(map[string]snapshot.Member, len(nodes.Hosts)), make(map[string]time.Time, len(nodes.Hosts))
 	for _, m := range r.members {
 		if now.Sub(r.listed[m.Host]) <= rosterMemory {
 			members[m.Host], listed[m.Host] = m, r.listed[m.Host]
@@ -39,6 +39,6 @@ func (r *roster) observe(now time.Time, nodes *yarn.Nodes) {
 		}
 	}
 	r.from, r.listed = nodes, listed
-	r.members = slices.AppendSeq([]snapshot.Member{}, maps.Values(members))
+	r.members = slices.AppendSeq(make([]snapshot.Member, 0, len(members)), maps.Values(members))
 	slices.SortFunc(r.members, func(a, b snapshot.Member) int { return cmp.Compare(a.Host, b.Host) })
 }

@@ -2,12 +2,13 @@ package exporter
 
 import (
 	"bytes"
-	"compress/flate"
-	"compress/gzip"
 	"encoding/binary"
 	"hash/crc32"
 	"io"
 	"sync"
+
+	"github.com/klauspost/compress/flate"
+	"github.com/klauspost/compress/gzip"
 )
 
 // gzipHead is the beginning of a gzip stream, which each scrape ends with a tail of its own.

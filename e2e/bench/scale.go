@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"compress/gzip"
 	"fmt"
 	"io"
 	"os"
@@ -15,9 +16,11 @@ import (
 	"yarn_exporter/internal/yarntest"
 )
 
+const halfAPoll = 7500 * time.Millisecond
+
 // costs is what the exporter takes for a cluster.
 type costs struct {
-	// poll is the CPU seconds from one poll of the bulk sources to the next, and core that as a share of the time.
+	// poll is the CPU seconds of a poll with the bulk sources, and core the share of a core through all polls.
 	poll, core float64
 	peakMiB    float64
 }
@@ -29,18 +32,24 @@ func (s *standIn) awaitList() {
 
 // measurePolls starts an exporter, and leaves it running.
 func measurePolls(s *standIn) (process, costs) {
-	const polls = 2
+	const polls = 3
 	p := startExporter("--yarn.url=" + s.URL)
 	s.awaitList()
 	s.awaitList()
-	time.Sleep(7 * time.Second) // Between two polls.
-	cpu, began := p.cpu(), time.Now()
+	time.Sleep(halfAPoll)
+	var zipped bytes.Buffer // A plain scrape would make the exporter keep the text.
+	must(scrape(p.url+"/metrics", &zipped))
+	samples := yarntest.Samples(string(must(io.ReadAll(must(gzip.NewReader(&zipped))))))
+	interval := time.Duration(samples[`yarn_exporter_source_interval_seconds{source="applications"}`]) * time.Second
+	first, began, poll := p.cpu(), time.Now(), 0.0
 	for range polls {
+		time.Sleep(interval - 2*halfAPoll)
+		poll -= p.cpu()
 		s.awaitList()
+		time.Sleep(halfAPoll)
+		poll += p.cpu()
 	}
-	time.Sleep(7 * time.Second)
-	cpu = p.cpu() - cpu
-	return p, costs{cpu / polls, cpu / time.Since(began).Seconds(), p.peakMiB()}
+	return p, costs{poll / polls, (p.cpu() - first) / time.Since(began).Seconds(), p.peakMiB()}
 }
 
 // scrapeUntil has scrapers each scrape once a period, spread over it, and gives the durations in order.
@@ -107,9 +116,9 @@ func measureFullSize(t *table, s *standIn, tenth costs) (page string) {
 	var requests [2]int
 	for i, scrapers := range []int{1, 100} {
 		s.awaitList()
-		time.Sleep(7500 * time.Millisecond)
+		time.Sleep(halfAPoll)
 		before, _ := s.counts()
-		durations := scrapeUntil(metrics, scrapers, time.Second, func() { s.awaitList(); time.Sleep(7500 * time.Millisecond) })
+		durations := scrapeUntil(metrics, scrapers, time.Second, func() { s.awaitList(); time.Sleep(halfAPoll) })
 		after, _ := s.counts()
 		if requests[i] = after - before; scrapers == 1 {
 			alone = durations
@@ -133,6 +142,7 @@ func measureFullSize(t *table, s *standIn, tenth costs) (page string) {
 	faster("A gzipped scrape, median", alone[len(alone)/2], 100)
 	faster("p99 of 20 scrapers during a poll", crowded[len(crowded)*99/100], 20)
 	t.add("CPU for a full poll", "a third", full.poll <= baselineCPU/3, "%.2f s, %.2f of a baseline scrape", full.poll, full.poll/baselineCPU)
+	t.note("CPU over time, with the light polls between", "%.1f%% of a core", 100*full.core)
 	t.add("Peak memory, scrapes included", "200 MiB", peak <= 200, "%.0f MiB", peak)
 	t.add("From a tenth of that size", "12 times", full.poll <= 12*tenth.poll && full.peakMiB <= 12*tenth.peakMiB, "%.1f times the CPU, %.1f times the memory", full.poll/tenth.poll, full.peakMiB/tenth.peakMiB)
 	// A reading of the counter may fall on either side of the window's edge.

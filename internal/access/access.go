@@ -3,7 +3,6 @@ package access
 
 import (
 	"cmp"
-	"compress/gzip"
 	"fmt"
 	"io"
 	"net/http"
@@ -12,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/klauspost/compress/gzip"
 	"github.com/prometheus/common/config"
 
 	"yarn_exporter/internal/yarn"

@@ -32,7 +32,9 @@ type Doctor struct {
 // run is what is known of the present active ResourceManager. Reservations do not outlive it.
 type run struct {
 	cluster yarn.Cluster
-	nodes   nodeWatch
+	// queues is nil until filledQueues is called for the present lists.
+	queues []yarn.Queue
+	nodes  nodeWatch
 	// hadoopAhead is Hadoop's clock less ours, in seconds.
 	hadoopAhead float64
 	// shortLists counts the polls in a row whose list lacked most of the running applications.
@@ -69,6 +71,9 @@ func (d *Doctor) Observe(now time.Time, cluster yarn.Cluster) {
 		return
 	}
 	d.cluster = cluster
+	if cluster.Scheduler != before.Scheduler || cluster.Nodes != before.Nodes || cluster.QueueBeans != before.QueueBeans || cluster.PartitionBeans != before.PartitionBeans {
+		d.queues = nil
+	}
 	if cluster.Nodes != nil && cluster.Nodes != before.Nodes {
 		d.nodes.observe(now, cluster.Nodes)
 		d.observeSickNodes(now)

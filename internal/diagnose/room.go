@@ -34,7 +34,7 @@ func (d *Doctor) newLayout() *layout {
 	if totals := d.cluster.Totals; totals != nil && !(totals.Nodes["decommissioning"] > 0) {
 		l.handled = d.nodeUpdates
 	}
-	queues, pathOf := d.cluster.Queues(), d.cluster.QueuePaths()
+	queues, pathOf := d.filledQueues(), d.cluster.QueuePaths()
 	for i := range queues {
 		l.queues[queues[i].Path] = &queues[i]
 	}
@@ -54,6 +54,14 @@ func (d *Doctor) newLayout() *layout {
 		}
 	}
 	return l
+}
+
+// filledQueues saves working them out again after each follow-up request.
+func (d *Doctor) filledQueues() []yarn.Queue {
+	if d.queues == nil {
+		d.queues = d.cluster.Queues()
+	}
+	return d.queues
 }
 
 // lineage gives a queue and its ancestors.

@@ -49,7 +49,7 @@ type waiter struct {
 func (d *Doctor) observeWaiters(now time.Time) {
 	pathOf, wanting := d.cluster.QueuePaths(), map[string]bool{}
 	if s := d.cluster.Scheduler; s != nil && s.Kind != yarn.CapacityScheduler {
-		for _, queue := range d.cluster.Queues() {
+		for _, queue := range d.filledQueues() {
 			wanting[queue.Path] = queue.Shares[0].PendingContainers > 0
 		}
 	}

@@ -160,7 +160,7 @@ func decodeApplications(reply object) (*Applications, error) {
 		return nil, err
 	}
 	apps, listed := &Applications{}, map[string]bool{}
-	for o := range list.objects("app") {
+	for o := range list.records("app") {
 		if app := decodeApplication(o); applicationID.MatchString(app.ID) && !listed[app.ID] {
 			listed[app.ID] = true
 			apps.List = append(apps.List, app)

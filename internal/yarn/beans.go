@@ -52,7 +52,7 @@ func decodeBeans(reply object, visit func(name string, bean object)) error {
 	if !reply.has("beans") {
 		return unexpected("beans")
 	}
-	for bean := range reply.objects("beans") {
+	for bean := range reply.records("beans") {
 		visit(strings.TrimPrefix(strings.TrimPrefix(bean.text("name"), beanPrefix), nodeBeanPrefix), bean)
 	}
 	return nil

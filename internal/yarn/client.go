@@ -32,11 +32,13 @@ type Client struct {
 	large chan struct{}
 	// decoding lets bulk replies take one core at a time, and leave the others to scrapes.
 	decoding *sync.Mutex
+	// sizes has the last size of each bulk reply by path, so that the next is read into place.
+	sizes *sync.Map
 }
 
 // NewClient returns a Client that refuses replies past a size.
 func NewClient(transport http.RoundTripper, maxReplyBytes int64) Client {
-	return Client{transport, maxReplyBytes, make(chan struct{}, 1), &sync.Mutex{}}
+	return Client{transport, maxReplyBytes, make(chan struct{}, 1), &sync.Mutex{}, &sync.Map{}}
 }
 
 // NewTransport returns the transport for a live cluster. It asks for gzip and inflates the reply.
@@ -113,12 +115,21 @@ func (c Client) get(ctx context.Context, from Address, path string) (string, err
 	if reply.ContentLength > c.maxReplyBytes {
 		return "", c.tooLarge()
 	}
-	return c.read(ctx, reply.Body)
+	last, _ := c.sizes.LoadAndDelete(path)
+	expected, _ := last.(int)
+	body, err := c.read(ctx, reply.Body, min(expected+expected/16, largeReplyBytes))
+	if len(body) > bulkReplyBytes {
+		c.sizes.Store(path, len(body))
+	}
+	return body, err
 }
 
-func (c Client) read(ctx context.Context, body io.Reader) (string, error) {
+// read keeps what is past the expected size in pieces, since a buffer that doubles would take thrice the limit.
+func (c Client) read(ctx context.Context, body io.Reader, expected int) (string, error) {
 	limited := &io.LimitedReader{R: body, N: c.maxReplyBytes + 1}
-	var pieces []string
+	var start strings.Builder
+	start.Grow(expected)
+	pieces := []string{""}
 	kept := 0
 	defer func() {
 		if kept > largeReplyBytes {
@@ -133,7 +144,11 @@ func (c Client) read(ctx context.Context, body io.Reader) (string, error) {
 				return ctx.Err()
 			}
 		}
-		pieces, kept = append(pieces, string(piece)), kept+len(piece)
+		if kept += len(piece); kept <= expected {
+			start.Write(piece)
+		} else {
+			pieces = append(pieces, string(piece))
+		}
 		return nil
 	})
 	switch {
@@ -142,6 +157,7 @@ func (c Client) read(ctx context.Context, body io.Reader) (string, error) {
 	case limited.N == 0:
 		return "", c.tooLarge()
 	}
+	pieces[0] = start.String()
 	return strings.Join(pieces, ""), nil
 }
 

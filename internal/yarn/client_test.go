@@ -119,16 +119,16 @@ func TestAGoodReplyIsRead(t *testing.T) {
 
 func TestOneLargeReplyIsReadAtATime(t *testing.T) {
 	client, large := NewClient(nil, DefaultMaxReplyBytes), strings.Repeat("x", largeReplyBytes)+"end"
-	if body, err := client.read(t.Context(), strings.NewReader(large)); err != nil || body != large {
+	if body, err := client.read(t.Context(), strings.NewReader(large), 0); err != nil || body != large {
 		t.Fatalf("%d bytes, %v", len(body), err)
 	}
 	client.large <- struct{}{}
 	ended, cancel := context.WithCancel(t.Context())
 	cancel()
-	if _, err := client.read(ended, strings.NewReader(large)); err == nil {
+	if _, err := client.read(ended, strings.NewReader(large), 0); err == nil {
 		t.Error("a second large reply did not wait")
 	}
-	if body, err := client.read(ended, strings.NewReader("small")); err != nil || body != "small" {
+	if body, err := client.read(ended, strings.NewReader("small"), 0); err != nil || body != "small" {
 		t.Errorf("a small reply waited: %v", err)
 	}
 }

@@ -24,7 +24,7 @@ func TestCondensingLosesNothingThatIsRead(t *testing.T) {
 			nodes = append(nodes, fmt.Sprintf(`{"id":"n%d:1","usedResource":%s,"healthReport":%q}`, i, amount, amount))
 		}
 		whole := strings.Repeat(" ", rapid.IntRange(0, 500).Draw(t, "offset")) + `{"nodes":{"node":[` + strings.Join(nodes, ",") + `]}}`
-		kept, err := NewClient(nil, 1<<20).read(t.Context(), iotest.HalfReader(strings.NewReader(whole)))
+		kept, err := NewClient(nil, 1<<20).read(t.Context(), iotest.HalfReader(strings.NewReader(whole)), rapid.IntRange(0, 2*len(whole)).Draw(t, "expected"))
 		want, _ := NodesEndpoint().Decode(whole)
 		if got, _ := NodesEndpoint().Decode(kept); err != nil || want == nil || fmt.Sprint(got) != fmt.Sprint(want) {
 			t.Fatalf("%v: %.500s", err, kept)
@@ -65,7 +65,7 @@ func FuzzSplit(f *testing.F) {
 func FuzzCondense(f *testing.F) {
 	f.Add(typesStart + `{"attributes":{},"name":"memory-mb"},{"name":"vcores"}]}`)
 	f.Fuzz(func(t *testing.T, body string) {
-		kept, err := NewClient(nil, 1<<30).read(t.Context(), strings.NewReader(body))
+		kept, err := NewClient(nil, 1<<30).read(t.Context(), strings.NewReader(body), 0)
 		if err != nil || len(kept) > len(body) || !strings.Contains(body, typesStart) && kept != body {
 			t.Errorf("%q, %v", kept, err)
 		}

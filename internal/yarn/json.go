@@ -3,6 +3,7 @@ package yarn
 import (
 	"iter"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -107,6 +108,21 @@ func (o object) objects(key string) iter.Seq[object] {
 	return func(yield func(object) bool) {
 		for m := range o.elements(key) {
 			if element := m.object(); len(element) > 0 && !yield(element) {
+				return
+			}
+		}
+	}
+}
+
+// records is objects for a long list. Each takes the memory of the last, so none may be kept.
+func (o object) records(key string) iter.Seq[object] {
+	return func(yield func(object) bool) {
+		var record object
+		for m := range o.elements(key) {
+			if m.raw[0] != '{' {
+				continue
+			}
+			if record = slices.AppendSeq(record[:0], m.children()); len(record) > 0 && !yield(record) {
 				return
 			}
 		}

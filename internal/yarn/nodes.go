@@ -57,7 +57,7 @@ func decodeNodes(reply object) (*Nodes, error) {
 	length := list.length("node")
 	nodes := &Nodes{make([]Node, 0, length), make([]Node, 0, length)}
 	listed, hosts := make(map[[2]string]bool, length), make(map[string]int, length)
-	for o := range list.objects("node") {
+	for o := range list.records("node") {
 		node := decodeNode(o)
 		key := [2]string{node.ID, node.State}
 		if node.Host == "" || listed[key] {
