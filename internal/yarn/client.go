@@ -7,6 +7,7 @@ import (
 	"context"
 	"io"
 	"net/http"
+	"runtime"
 	"strings"
 	"sync"
 	"time"
@@ -144,6 +145,7 @@ func (c Client) read(ctx context.Context, body io.Reader, expected int) (string,
 				return ctx.Err()
 			}
 		}
+		runtime.Gosched() // Else a scrape queues behind each reply that is being inflated, for 10 ms a time.
 		if kept += len(piece); kept <= expected {
 			start.Write(piece)
 		} else {
