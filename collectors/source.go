@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"yarn_exporter/internal/diagnose"
 	"yarn_exporter/internal/rate"
 	"yarn_exporter/internal/snapshot"
 	"yarn_exporter/internal/yarn"
@@ -146,7 +147,7 @@ func (p *poller) settle(s *source, finished time.Time, err *yarn.Error) {
 	}
 	if s.hurries > 0 {
 		// At two thirds of the pace, it takes three intervals to save one.
-		s.hurries, p.repaid = s.hurries-1, later(p.repaid, finished).Add(3*time.Duration(float64(s.Duration)/bulkShare))
+		s.hurries, p.repaid = s.hurries-1, diagnose.Later(p.repaid, finished).Add(3*time.Duration(float64(s.Duration)/bulkShare))
 	}
 	s.Interval = p.interval(s)
 

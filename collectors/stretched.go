@@ -3,6 +3,7 @@ package collectors
 import (
 	"time"
 
+	"yarn_exporter/internal/diagnose"
 	"yarn_exporter/internal/yarn"
 )
 
@@ -51,7 +52,7 @@ func (c *Cluster) addNarrowSources() {
 		}
 		return c.doctor.WantQueue(spent < narrowSavings/4)
 	}, yarn.QueueApplicationsEndpoint, func(now time.Time, name string, apps *yarn.Applications) {
-		rested = later(rested, sent).Add(time.Duration(float64(now.Sub(sent)) / narrowShare))
+		rested = diagnose.Later(rested, sent).Add(time.Duration(float64(now.Sub(sent)) / narrowShare))
 		c.doctor.TookQueue(now, name, apps)
 	})
 	followUp(c, "single_nodes", c.doctor.WantNode, yarn.NodeEndpoint, c.doctor.TookNode)
@@ -83,11 +84,4 @@ func (c *Cluster) reviewHurry(now time.Time) {
 			}
 		}
 	}
-}
-
-func later(a, b time.Time) time.Time {
-	if b.After(a) {
-		return b
-	}
-	return a
 }

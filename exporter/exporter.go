@@ -40,13 +40,15 @@ type Server struct {
 	templates *template.Template
 	own       *prometheus.Registry
 	deflaters sync.Pool
-	views     atomic.Pointer[[]*View]
+	// blank is the page that the process's own metrics stand on, where they stand alone.
+	blank func() *page
+	views atomic.Pointer[[]*View]
 }
 
 // New returns a Server that shows these views.
 func New(options Options, views ...*View) *Server {
 	options.Logger = cmp.Or(options.Logger, slog.New(slog.DiscardHandler))
-	s := &Server{options: options, templates: parseTemplates(), own: prometheus.NewRegistry()}
+	s := &Server{options: options, templates: parseTemplates(), own: prometheus.NewRegistry(), blank: sync.OnceValue(blankPage)}
 	s.Show(views...)
 	s.own.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}), version.NewCollector("yarn_exporter"))
 	s.own.MustRegister(options.Collectors...)

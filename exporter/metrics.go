@@ -22,6 +22,8 @@ type page struct {
 	dropped families.Dropped
 }
 
+func blankPage() *page { return &page{bulk: newGzipHead(func(io.Writer) {})} }
+
 func (v *View) render(next *snapshot.Snapshot) {
 	if last := v.served.Load(); last != nil && families.SameBulk(last.Bulk, next.Bulk) {
 		v.served.Store(&page{next, last.bulk, last.dropped})
@@ -43,7 +45,7 @@ func (s *Server) metrics(views []*View) (p *page, tail []byte) {
 			return p, tail
 		}
 	} else {
-		p = &page{bulk: newGzipHead(func(io.Writer) {})}
+		p = s.blank()
 	}
 	text := bytes.NewBuffer(tail)
 	gathered, err := s.own.Gather()

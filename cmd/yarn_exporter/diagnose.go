@@ -62,12 +62,13 @@ func diagnoseCluster(ctx context.Context, c config.Config, logger *slog.Logger) 
 		if err != nil {
 			return err
 		}
-		length, began := cmp.Or(c.Duration, defaultWatch), time.Now()
+		length := cmp.Or(c.Duration, defaultWatch)
 		defer time.AfterFunc(cmp.Or(c.Duration, longestWatch), stop).Stop()
 		progress := newProgress(length)
 		cluster.Run(ctx, func(s *snapshot.Snapshot) {
-			progress.show(watch.Observe(s), s)
-			if time.Since(began) >= length && !s.Unsettled {
+			watched := watch.Observe(s)
+			progress.show(watched, s)
+			if watched >= length && !s.Unsettled {
 				stop()
 			}
 		})

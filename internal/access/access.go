@@ -45,7 +45,10 @@ func NewTransport(s Settings, options ...config.HTTPClientOption) (http.RoundTri
 func (s Settings) checkFiles() (err error) {
 	basic, token := cmp.Or(s.HTTP.BasicAuth, &config.BasicAuth{}), cmp.Or(s.HTTP.Authorization, &config.Authorization{})
 	for _, path := range []string{basic.UsernameFile, basic.PasswordFile, token.CredentialsFile, s.HTTP.BearerTokenFile} {
-		if _, err := os.ReadFile(path); path != "" && err != nil {
+		if path == "" {
+			continue
+		}
+		if _, err := os.ReadFile(path); err != nil {
 			return fmt.Errorf("%w; check the HTTP client's settings", err)
 		}
 	}

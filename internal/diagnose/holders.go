@@ -248,7 +248,7 @@ func (d *Doctor) ReservationAges() []ReservationAge {
 	for _, h := range d.holders {
 		for partition, hold := range h.holds {
 			for queue := cmp.Or(h.queue, "root"); queue != ""; queue = yarn.ParentQueue(queue) {
-				note(queue, partition, queue == h.queue, later(d.listed, d.glanced).Sub(hold.since))
+				note(queue, partition, queue == h.queue, Later(d.listed, d.glanced).Sub(hold.since))
 			}
 		}
 	}

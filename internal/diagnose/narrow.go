@@ -102,7 +102,7 @@ func (d *Doctor) WantQueue(timeToSpare bool) (name string, wanted bool) {
 
 // TookQueue takes the answer, or nil after a failure.
 func (d *Doctor) TookQueue(now time.Time, name string, apps *yarn.Applications) {
-	before := later(d.listed, d.queuesListed[name])
+	before := Later(d.listed, d.queuesListed[name])
 	if d.queuesListed[name] = now; apps == nil {
 		return
 	}

@@ -22,7 +22,7 @@ func (l *layout) placement(w *waiter, request yarn.Request, exact bool) *explana
 	if len(usable) > 0 && len(free) == 0 {
 		return blockedBy(l.stuck[usable[0].ID], "a stuck reservation blocks the only room for it")
 	}
-	for _, limit := range []func(*waiter, yarn.Request) *explanation{l.partitionFull, l.queueMax, l.userLimit} {
+	for _, limit := range []func(*waiter, yarn.Request) *explanation{l.partitionFull, l.noCapacity, l.queueMax, l.userLimit} {
 		if e := limit(w, request); e != nil {
 			return e
 		}
@@ -115,13 +115,22 @@ func reservedBy(w *waiter, partition string) yarn.Resources {
 	return yarn.Resources{}
 }
 
-func (l *layout) queueMax(w *waiter, request yarn.Request) *explanation {
-	// Hadoop lists the demand for a label, and no capacity, where none is configured. The maximum is then nothing.
-	if _, _, share := l.userOf(w, request.Partition); !l.fair && request.Partition != yarn.DefaultPartition && share != nil && !yarn.Known(share.GuaranteedRatio) && !share.Used.Any() {
-		return because(queueMax, w.queue+" has no capacity in the partition "+request.Partition,
-			"Set "+l.property(w.queue, request.Partition, "capacity", "")+" and its ancestors', or submit to a queue that has some.",
-			fmt.Sprintf("%s may use 0 of the %s of %s", w.queue, yarn.Bytes(l.partitions[request.Partition].Capacity.Memory), request.Partition))
+// noCapacity goes by Hadoop's listing the demand for a label, and no capacity, where none is configured.
+// The maximum is then nothing.
+func (l *layout) noCapacity(w *waiter, request yarn.Request) *explanation {
+	queue := l.queues[w.queue]
+	if l.fair || queue == nil || request.Partition == yarn.DefaultPartition {
+		return nil
 	}
+	if share := queue.Share(request.Partition); share == nil || yarn.Known(share.GuaranteedRatio) || share.Used.Any() {
+		return nil
+	}
+	return because(queueMax, w.queue+" has no capacity in the partition "+request.Partition,
+		"Set "+l.property(w.queue, request.Partition, "capacity", "")+" and its ancestors', or submit to a queue that has some.",
+		fmt.Sprintf("%s may use 0 of the %s of %s", w.queue, yarn.Bytes(l.partitions[request.Partition].Capacity.Memory), request.Partition))
+}
+
+func (l *layout) queueMax(w *waiter, request yarn.Request) *explanation {
 	// From the top, since a leaf's own maximum is often just what it inherits.
 	for _, queue := range slices.Backward(l.lineage(w.queue)) {
 		share := queue.Share(request.Partition)

@@ -144,7 +144,7 @@ func (d *Doctor) assignedNothing() (since time.Time, nothing bool) {
 // rejectingProposals finds that the scheduler proposes containers and rejects them, one a heartbeat.
 func (d *Doctor) rejectingProposals(now time.Time) *Finding {
 	since, nothing := d.assignedNothing()
-	recent := later(since, d.failures.read.Add(-3*max(settling, d.settings.PollInterval, d.settings.CachePeriod)))
+	recent := Later(since, d.failures.read.Add(-3*max(settling, d.settings.PollInterval, d.settings.CachePeriod)))
 	rejections := d.failures.after(recent)
 	if !nothing || len(rejections) < 2 || rejections[len(rejections)-1].at.Sub(rejections[0].at) < settling ||
 		d.refreshedTwice(d.failures.last().at.Add(samePoll)) || !d.workWaits() {
@@ -207,7 +207,7 @@ func (d *Doctor) stoppedAllocating(now time.Time) *Finding {
 		return nil
 	}
 	return &Finding{
-		Cause: notAllocating, Since: later(since, witness.stillSince), Summary: "The scheduler assigns nothing, although work that is within every limit would fit",
+		Cause: notAllocating, Since: Later(since, witness.stillSince), Summary: "The scheduler assigns nothing, although work that is within every limit would fit",
 		Evidence: append([]string{fmt.Sprintf("no container has been assigned for %s, while nodes heartbeat", span(d.assigned.flat()))}, witness.evidence...),
 		Remedy:   failOver + " With asynchronous scheduling, look in its log for an exception that ended a scheduling thread.",
 	}
@@ -232,7 +232,8 @@ func (d *Doctor) reportStall(report *Report) {
 	report.Unsettled = d.stall == nil && len(d.nodes.byID) > 0 && !moved && !recent && d.assigned.flat() < 2*patience
 }
 
-func later(a, b time.Time) time.Time {
+// Later gives the later of two times.
+func Later(a, b time.Time) time.Time {
 	if b.After(a) {
 		return b
 	}

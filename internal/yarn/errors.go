@@ -95,15 +95,19 @@ func Explain(err error) *Error {
 	}
 	// Of a proxy's refusal to open a tunnel, Go keeps only the status text.
 	for status := http.StatusBadRequest; status <= http.StatusGatewayTimeout; status++ {
-		switch name := fmt.Sprintf("HTTP %d %v from the proxy", status, err); {
-		case err.Error() != http.StatusText(status):
-		case status == http.StatusProxyAuthRequired, status >= http.StatusBadGateway:
-			return explainStatus(status, name)
-		default:
-			return failure(Proxy, "%s: have it allow this host and port, or check $NO_PROXY", name)
+		if err.Error() == http.StatusText(status) {
+			return tunnelRefusal(status)
 		}
 	}
 	return failure(BadReply, "not a usable HTTP reply (%v): check the URL's scheme and port", err)
+}
+
+func tunnelRefusal(status int) *Error {
+	name := fmt.Sprintf("HTTP %d %s from the proxy", status, http.StatusText(status))
+	if status == http.StatusProxyAuthRequired || status >= http.StatusBadGateway {
+		return explainStatus(status, name)
+	}
+	return failure(Proxy, "%s: have it allow this host and port, or check $NO_PROXY", name)
 }
 
 // refusal explains a status other than 200.
