@@ -2,16 +2,87 @@ version: "2"
 run:
   build-tags: [e2e]
 linters:
-  enable: [bodyclose, errorlint, gocritic, gosec, misspell, nilerr, nolintlint, revive, unconvert, unparam, usestdlibvars]
+  enable: [bodyclose, depguard, errorlint, forbidigo, gocritic, gosec, lll, misspell, nilerr, nolintlint, revive, unconvert, unparam, usestdlibvars]
   settings:
+    # Data flows one way: yarn -> observe -> detect -> snapshot -> families, web, report. See docs/architecture.md.
+    depguard:
+      rules:
+        data:
+          files: ["**/internal/{finding,words}/*.go", "!$test"]
+          list-mode: strict
+          allow: [$gostd]
+        yarn:
+          files: ["**/internal/yarn/*.go", "!$test"]
+          deny: [{pkg: yarn_exporter/, desc: everything else builds on yarn}]
+        observe:
+          files: ["**/internal/{advice,observe,followup}/*.go", "!$test"]
+          list-mode: strict
+          allow: [$gostd, yarn_exporter/internal/words$, yarn_exporter/internal/yarn$]
+        detectors:
+          files: ["**/internal/detect/**/*.go", "**/internal/detect/*.go", "!**/internal/detect/all/*.go", "!$test"]
+          list-mode: strict
+          allow:
+            - $gostd
+            - yarn_exporter/internal/advice$
+            - yarn_exporter/internal/cgroup$
+            - yarn_exporter/internal/detect$
+            - yarn_exporter/internal/finding$
+            - yarn_exporter/internal/followup$
+            - yarn_exporter/internal/observe$
+            - yarn_exporter/internal/words$
+            - yarn_exporter/internal/yarn$
+        cluster-detectors:
+          files: ["**/internal/detect/**/*.go", "!**/internal/detect/cgroups/*.go", "!$test"]
+          deny: [{pkg: yarn_exporter/internal/cgroup, desc: only the agent sees cgroups}]
+        no-io:
+          files: ["**/internal/{detect,observe,finding}/**/*.go", "**/internal/{detect,observe,finding,followup,usage}/*.go", "!$test"]
+          deny:
+            - {pkg: path/filepath, desc: a detector does no I/O}
+            - {pkg: syscall, desc: a detector does no I/O}
+            - {pkg: io, desc: a detector does no I/O}
+            - {pkg: log, desc: a detector does no I/O}
+            - {pkg: net, desc: a detector does no I/O}
+            - {pkg: os, desc: a detector does no I/O}
+        snapshot:
+          files: ["**/internal/snapshot/*.go", "!$test"]
+          list-mode: strict
+          allow:
+            - $gostd
+            - yarn_exporter/internal/detect/
+            - yarn_exporter/internal/finding$
+            - yarn_exporter/internal/observe$
+            - yarn_exporter/internal/usage$
+            - yarn_exporter/internal/yarn$
+        output:
+          files: ["**/internal/{families,web,report}/*.go", "**/exporter/*.go", "!$test"]
+          deny:
+            - {pkg: yarn_exporter/collectors, desc: output reads only snapshots}
+            - {pkg: yarn_exporter/exporter, desc: output reads only snapshots}
+            - {pkg: yarn_exporter/internal/detect, desc: output reads only snapshots}
+            - {pkg: yarn_exporter/internal/followup, desc: output reads only snapshots}
+            - {pkg: yarn_exporter/internal/observe, desc: output reads only snapshots}
+        collectors:
+          files: ["**/collectors/*.go", "!$test"]
+          deny:
+            - {pkg: yarn_exporter/exporter, desc: the loop only publishes snapshots}
+            - {pkg: yarn_exporter/internal/families, desc: the loop only publishes snapshots}
+            - {pkg: yarn_exporter/internal/report, desc: the loop only publishes snapshots}
+            - {pkg: yarn_exporter/internal/web, desc: the loop only publishes snapshots}
+    forbidigo:
+      forbid:
+        - {pattern: '^time\.(Now|Since|Until|Sleep|After|AfterFunc|Tick|NewTimer|NewTicker)$', msg: a detector is told the time}
+        - {pattern: '^(fmt\.Print(f|ln)?|print|println)$', msg: a detector does no I/O}
     gosec:
       # Paths and commands that the user names, weak random ports, and the wrapping length of gzip's trailer.
       excludes: [G115, G204, G304, G404, G702, G703]
+    lll: {line-length: 140, tab-width: 4}
   exclusions:
     presets: [std-error-handling]
     rules:
-      # Tests type sloppy input and made-up passwords on purpose.
+      - {path-except: internal/(detect|observe|followup)/, linters: [forbidigo]}
+      # Tests type sloppy input and made-up passwords on purpose, and keep a reply or a case on one line.
       - {path: _test\.go, text: "G101|mapKey"}
+      - {path: _test\.go, linters: [forbidigo, lll]}
       # The benchmark serves and asks only itself.
       - {path: e2e/bench/, text: "G107|G704|G705"}
 formatters:

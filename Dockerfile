@@ -3,11 +3,13 @@ WORKDIR /src
 COPY go.mod go.sum ./
 RUN go mod download
 COPY . .
-RUN CGO_ENABLED=0 go build -trimpath -o /yarn_exporter ./cmd/yarn_exporter
+RUN CGO_ENABLED=0 go build -trimpath -o /yarn_exporter ./cmd/yarn_exporter && mkdir -m 700 /state
 
 FROM scratch
 COPY --from=build /etc/ssl/certs/ca-certificates.crt /etc/ssl/certs/
 COPY --from=build /yarn_exporter /yarn_exporter
+# A volume that is mounted here takes this owner.
+COPY --from=build --chown=65534:65534 /state /state
 USER 65534:65534
 EXPOSE 9459 19459
 ENTRYPOINT ["/yarn_exporter"]

@@ -5,7 +5,8 @@ name: yarn
 services:
   yarn-exporter:
     build: .
-    command: ["${YARN_URL:+--yarn.url=}${YARN_URL:-demo}", "--web.listen-address=:9459"]
+    command: ["${YARN_URL:+--yarn.url=}${YARN_URL:-demo}", "--web.listen-address=:9459", "--state.dir=/state"]
+    volumes: [state:/state]
     ports: ["127.0.0.1:9459:9459"]
     read_only: true
     cap_drop: [ALL]
@@ -38,5 +39,6 @@ services:
     restart: unless-stopped
 
 volumes:
+  state:
   prometheus:
   alertmanager:

@@ -19,10 +19,10 @@ func (c *Cluster) addAssignments() *source {
 		}
 		c.assigned = count
 		c.meter.Observe(now, count)
-		c.doctor.ObserveAssigned(now, count)
+		c.detectors.Cluster.Progress.Assigned.Observe(now, count)
 	}
 	fifo := false // Only the one request in flight touches it.
-	return c.following(c.add("assignments", everySecond, c.followedAddress, always(func(ctx context.Context, from yarn.Address) (func(time.Time), *yarn.Error) {
+	read := func(ctx context.Context, from yarn.Address) (func(time.Time), *yarn.Error) {
 		apply, err := ask(&c.poller, yarn.AssignedEndpoint(fifo), took)(ctx, from)
 		if yarn.LacksRootBean(err) {
 			if other, otherErr := ask(&c.poller, yarn.AssignedEndpoint(!fifo), took)(ctx, from); otherErr == nil {
@@ -31,17 +31,18 @@ func (c *Cluster) addAssignments() *source {
 			}
 		}
 		return apply, err
-	}), func() {
+	}
+	return c.following(c.add("assignments", everySecond, c.followedAddress, always(read), func() {
 		c.assigned = yarn.Unknown()
-		c.doctor.ObserveAssigned(time.Time{}, c.assigned)
+		c.detectors.Cluster.Progress.Assigned.Observe(time.Time{}, c.assigned)
 	}))
 }
 
 // maxGaugeGap is the longest pause over which one reading of the gauge is taken to have held.
 const maxGaugeGap = 5 * time.Second
 
-// withheld tells a /jmx that is kept from us from one that is slow.
-func withheld(err *yarn.Error) bool {
+// refused tells a /jmx that is kept from us from one that is slow.
+func refused(err *yarn.Error) bool {
 	return err != nil && !err.Cause.Silent() && err.Cause != yarn.Unrecorded
 }
 
@@ -50,7 +51,7 @@ func withheld(err *yarn.Error) bool {
 func (c *Cluster) addAssignmentGauge() *source {
 	var sum float64
 	var last time.Time
-	return c.following(c.add("assignment_gauge", everySecond, c.followedAddress, always(ask(&c.poller, yarn.TotalsEndpoint(), func(now time.Time, totals *yarn.Totals, err *yarn.Error) {
+	read := ask(&c.poller, yarn.TotalsEndpoint(), func(now time.Time, totals *yarn.Totals, err *yarn.Error) {
 		if err != nil || !yarn.Known(totals.AssignedPerSecond) {
 			return
 		}
@@ -60,7 +61,8 @@ func (c *Cluster) addAssignmentGauge() *source {
 		sum += totals.AssignedPerSecond * now.Sub(last).Seconds()
 		c.gauge.Observe(now, sum)
 		last = now
-	})), func() { c.gauge = nil }))
+	})
+	return c.following(c.add("assignment_gauge", everySecond, c.followedAddress, always(read), func() { c.gauge = nil }))
 }
 
 // currentMeter is nil while nothing counts assignments.

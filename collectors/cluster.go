@@ -10,7 +10,9 @@ import (
 	"slices"
 	"time"
 
-	"yarn_exporter/internal/diagnose"
+	"yarn_exporter/internal/detect"
+	"yarn_exporter/internal/detect/all"
+	"yarn_exporter/internal/observe"
 	"yarn_exporter/internal/rate"
 	"yarn_exporter/internal/snapshot"
 	"yarn_exporter/internal/yarn"
@@ -22,16 +24,17 @@ type Cluster struct {
 	selection snapshot.Selection
 
 	poller
-	election
-	hurry
+	activeSearch
+	extraLists
 
 	replies  yarn.Cluster
 	assigned float64
 	meter    *rate.Meter
-	// gauge stands in for meter where there is no /jmx.
-	gauge  *rate.Meter
-	doctor *diagnose.Doctor
-	roster roster
+	// gauge is used in place of meter where there is no /jmx.
+	gauge      *rate.Meter
+	detectors  *detect.Runner
+	hosts      hostList
+	accounting accounting
 
 	published *snapshot.Snapshot
 }
@@ -50,15 +53,18 @@ func New(options Options) (*Cluster, error) {
 	c := &Cluster{
 		options:   options,
 		selection: selection,
-		poller:    poller{clock: options.Clock, logger: options.Logger, client: yarn.NewClient(options.Transport, options.MaxReplyBytes), pollInterval: options.PollInterval},
+		poller:    newPoller(options),
 		assigned:  yarn.Unknown(),
 		meter:     rate.NewMeter(options.JMXCachePeriod),
-		doctor: diagnose.New(diagnose.Settings{
-			PollInterval: options.PollInterval, CachePeriod: options.JMXCachePeriod, Focus: options.Application,
-			Activities: !options.NoActivities, Off: !selection.Any(snapshot.Findings),
-		}),
+		detectors: detect.NewRunner(detect.Options{
+			Settings: observe.Settings{
+				PollInterval: options.PollInterval, CachePeriod: options.JMXCachePeriod, Focus: options.Application,
+			},
+			NoActivities: options.NoActivities, NoDumps: options.NoThreadDumps, Off: !selection.Any(snapshot.Findings),
+		}, all.Detectors()...),
 		published: snapshot.Empty(),
 	}
+	c.accounting.ledger.Limit, c.accounting.ledger.Hold = selection.Limit(snapshot.Usage), 2*options.PollInterval
 	c.addManagers(addresses)
 	c.addSources()
 	return c, nil
@@ -67,25 +73,40 @@ func New(options Options) (*Cluster, error) {
 // Run polls until the context ends, and returns when every request has. It calls publish about once a second,
 // which must not block. Run may be called once.
 func (c *Cluster) Run(ctx context.Context, publish func(*snapshot.Snapshot)) {
-	c.loop(ctx, c.showDoctor, func(now time.Time) {
+	c.loop(ctx, c.observe, func(now time.Time) {
 		if c.inFlight == 0 || now.Sub(c.published.Taken) >= 2*rate.Tick {
 			publish(c.snapshot(now))
 		}
 	})
 }
 
-// showDoctor hands over the replies of a poll together, unless one of them is slow.
-func (c *Cluster) showDoctor(now time.Time) {
+// observe shows the detectors what is new. They get the replies of a poll together, unless one of them is slow.
+func (c *Cluster) observe(now time.Time) {
 	c.replies.LastScheduler = cmp.Or(c.replies.Scheduler, c.replies.LastScheduler)
 	c.listed = c.replies.Size()
 	if c.followed != nil {
 		c.replies.RPCBeans, c.replies.JVMBeans = c.followed.RPC, c.followed.JVM
 	}
 	polling := slices.ContainsFunc(c.sources, func(s *source) bool {
-		return s.busy && (s.pace == everyPoll || s.pace == bulk) && now.Sub(s.sent) < min(stragglerWait, c.options.PollInterval/3)
+		return s.busy && (s.pace == everyPoll || s.pace == bulk) && now.Sub(s.sent) < min(lastReplyWait, c.options.PollInterval/3)
 	})
+	seen := c.detectors.Cluster
+	seen.Managers, seen.ListsAreSlow = c.managers, c.listsAreSlow()
+	seen.ListInterval, seen.NodeListIsCheap = c.lists[0].Interval, timeToEarn(c.cost(c.lists[0]), followupShare) <= c.pollInterval*4/3
+	replies := seen.Replies
 	if !polling && c.selection.Any(snapshot.Findings) {
-		c.doctor.Observe(now, c.replies)
-		c.reviewHurry(now)
+		replies, seen.NodesInDoubt = c.believed(), c.replies.NodesContradicted()
+		c.reviewExtraLists(now)
 	}
+	c.detectors.Observe(now, replies)
+	c.addFollowupSources()
+}
+
+// believed is the latest replies, less an empty list of nodes that the summary contradicts.
+func (c *Cluster) believed() yarn.Cluster {
+	replies := c.replies
+	if replies.NodesContradicted() {
+		replies.Nodes = nil
+	}
+	return replies
 }

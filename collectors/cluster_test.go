@@ -8,7 +8,7 @@ import (
 	"testing/synctest"
 	"time"
 
-	"yarn_exporter/internal/diagnose"
+	"yarn_exporter/internal/finding"
 	"yarn_exporter/internal/snapshot"
 	"yarn_exporter/internal/yarn"
 	"yarn_exporter/internal/yarntest"
@@ -25,7 +25,7 @@ func TestItWaitsForHadoopAndSaysSoOnce(t *testing.T) {
 		rm.Down = true
 		r := start(t, Options{}, rm)
 		s := r.watch(300, nil)
-		if s.Active != nil || !s.Ready || yarn.Known(s.Assigned) || len(s.Findings) != 1 || s.Findings[0].Kind != diagnose.NoActiveResourceManager {
+		if s.Active != nil || !s.Ready || yarn.Known(s.Assigned) || len(s.Findings) != 1 || s.Findings[0].Kind != finding.NoActiveResourceManager.Name {
 			t.Fatalf("while down: %+v", s)
 		}
 		if failures, findings := r.logged("Source failed"), r.logged("msg=Finding "); failures != 1 || findings != 1 {
@@ -51,7 +51,7 @@ func TestDataExpiresAfterThreeIntervals(t *testing.T) {
 		if s := r.watch(35, nil); s.Bulk.Nodes == nil || len(s.Rates) != 1 {
 			t.Error("data went before its time")
 		}
-		if s := r.watch(10, nil); s.Bulk.Cluster != (yarn.Cluster{LastScheduler: s.Bulk.LastScheduler}) || len(s.Bulk.Queues()) > 0 || len(s.Rates) > 0 || yarn.Known(s.Assigned) || !blind(diagnose.ReservationStuck)(s) {
+		if s := r.watch(10, nil); s.Bulk.Cluster != (yarn.Cluster{LastScheduler: s.Bulk.LastScheduler}) || len(s.Bulk.Queues()) > 0 || len(s.Rates) > 0 || yarn.Known(s.Assigned) || !blind(finding.ReservationStuck.Check())(s) {
 			t.Errorf("stale data: %+v %+v", s, s.Bulk)
 		}
 	})
@@ -105,8 +105,12 @@ func TestOfTwoActiveManagersTheNewerIsBelieved(t *testing.T) {
 		older, newer := yarntest.NewManager(), yarntest.NewManager()
 		older.StartedOn = older.StartedOn.Add(-time.Hour)
 		r := start(t, Options{}, older, newer)
-		if s := r.silent(60); s.Active.Address.Name() != "rm2:8088" || r.logged("Following") > 2 {
+		s := r.watch(60, nil)
+		if s.Active.Address.Name() != "rm2:8088" || r.logged("Following") > 2 {
 			t.Errorf("follows %s after %d changes", s.Active.Address, r.logged("Following"))
+		}
+		if len(s.Findings) != 1 || s.Findings[0].Kind != "several_active_resourcemanagers" {
+			t.Errorf("found %+v", s.Findings)
 		}
 	})
 }
@@ -118,7 +122,7 @@ func TestBeingRefusedIsBlindnessAndNoOutage(t *testing.T) {
 		inBubble(t, name, func(t *testing.T) {
 			standby, refusing := yarntest.NewManager(), yarntest.NewManager()
 			standby.Standby, refusing.Overrides["/"] = true, reply
-			if s := start(t, Options{}, standby, refusing).silent(120); s.Active != nil || !blind(diagnose.NoActiveResourceManager)(s) {
+			if s := start(t, Options{}, standby, refusing).silent(120); s.Active != nil || !blind(finding.NoActiveResourceManager.Check())(s) {
 				t.Errorf("%+v", s.Report)
 			}
 		})
@@ -138,7 +142,7 @@ func TestOneBadSourceLeavesTheOthersAlone(t *testing.T) {
 		inBubble(t, name, func(t *testing.T) {
 			rm := yarntest.NewManager()
 			rm.PerSecond, rm.Overrides["/nodes"] = 5, bad.reply
-			r := start(t, Options{}, rm)
+			r := start(t, Options{ListTimeout: time.Second}, rm)
 			s := r.silent(300)
 			if err := sourceOf(s, "nodes").Err; err == nil || err.Cause != bad.cause || s.Bulk.Nodes != nil {
 				t.Fatalf("nodes: %v, %v", err, s.Bulk.Nodes)
@@ -160,7 +164,7 @@ func TestARefusedBeanIsNotAskedEverySecond(t *testing.T) {
 		rm := yarntest.NewManager()
 		rm.Overrides["/jmx"] = yarntest.Reply(403, "")
 		r := start(t, Options{}, rm)
-		if s := r.silent(300); !blind(diagnose.AssignmentRate)(s) || len(r.Requests("q0=root")) > 25 {
+		if s := r.silent(300); !blind(finding.AssignmentRate)(s) || len(r.Requests("q0=root")) > 25 {
 			t.Errorf("%d requests; %+v", len(r.Requests("q0=root")), s.Report)
 		}
 	})
@@ -206,7 +210,7 @@ func TestACollectorThatIsOffCostsNoRequest(t *testing.T) {
 		if all, needed := len(r.Requests("")), len(r.Requests("/info"))+len(r.Requests("/nodes")); all != needed || !s.Ready || s.Bulk.Nodes == nil {
 			t.Errorf("%d requests where %d were needed; %+v", all, needed, s)
 		}
-		if !blind(diagnose.ReservationStuck)(s) {
+		if !blind(finding.ReservationStuck.Check())(s) {
 			t.Error("a detector that is off passes for one that sees")
 		}
 	})
@@ -252,7 +256,7 @@ func TestALargeClusterIsListedLessOften(t *testing.T) {
 			}
 			r := start(t, Options{}, rm)
 			r.silent(125)
-			lists := r.Requests("/nodes")
+			lists := r.Requests("/apps?states=NEW")
 			if got := lists[len(lists)-1].At.Sub(lists[len(lists)-2].At); got != want || len(r.Requests("/metrics")) != 9 {
 				t.Errorf("%d nodes are listed every %v, with %d polls", nodes, got, len(r.Requests("/metrics")))
 			}

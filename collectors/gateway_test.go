@@ -8,7 +8,7 @@ import (
 	"testing"
 	"testing/synctest"
 
-	"yarn_exporter/internal/diagnose"
+	"yarn_exporter/internal/finding"
 	"yarn_exporter/internal/snapshot"
 	"yarn_exporter/internal/yarn"
 	"yarn_exporter/internal/yarntest"
@@ -41,7 +41,7 @@ func TestBehindAGatewayTheRateComesFromREST(t *testing.T) {
 		r := start(t, Options{URLs: []string{"https://gw/gateway/default/resourcemanager"}, Transport: &knox{Network: yarntest.NewNetwork(standby, active)}})
 		r.silent(70)
 		r.watch(300, func(s *snapshot.Snapshot) {
-			if len(s.Rates) == 0 || math.Abs(s.Rates[0].PerSecond-7.5) > 0.1 || yarn.Known(s.Assigned) || blind(diagnose.AssignmentRate)(s) || !blind(diagnose.SchedulerStalled)(s) {
+			if len(s.Rates) == 0 || math.Abs(s.Rates[0].PerSecond-7.5) > 0.1 || yarn.Known(s.Assigned) || blind(finding.AssignmentRate)(s) || !blind(finding.SchedulerStalled.Check())(s) {
 				t.Fatalf("rates %v, count %v, %+v", s.Rates, s.Assigned, s.BlindSpots)
 			}
 		})

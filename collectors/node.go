@@ -10,17 +10,23 @@ import (
 	"time"
 
 	"yarn_exporter/internal/cgroup"
-	"yarn_exporter/internal/diagnose"
+	"yarn_exporter/internal/detect/cgroups"
+	"yarn_exporter/internal/detect/containers"
+	"yarn_exporter/internal/finding"
 	"yarn_exporter/internal/rate"
 	"yarn_exporter/internal/snapshot"
+	"yarn_exporter/internal/usage"
 	"yarn_exporter/internal/yarn"
 )
 
 const (
-	// checksPerPoll bounds the requests for single containers.
-	checksPerPoll = 500
+	// checksPerPoll bounds the requests for single containers. A leak that was never listed takes two.
+	checksPerPoll = 3000
 	// maxNodeReplyBytes is room for some 30,000 containers.
 	maxNodeReplyBytes = 32 << 20
+
+	cannotAsk        = "the NodeManager cannot be asked: "
+	startNodeManager = "Start the NodeManager, or check --nodemanager.url and the agent's credentials."
 )
 
 // NodeOptions configures a Node. Only URL is required.
@@ -40,6 +46,7 @@ type NodeOptions struct {
 	NoCgroups string
 
 	Transport http.RoundTripper
+	Clock     Clock
 	Logger    *slog.Logger
 }
 
@@ -50,10 +57,14 @@ type Node struct {
 	layout    cgroup.Layout
 	noCgroups string
 
-	info, scan, list, checks *source
-	known                    snapshot.Node
-	tree                     *cgroup.Tree
-	leaks                    *diagnose.Leaks
+	info, scan, list, checks, watch *source
+	exits                           containers.Tracker
+	meter                           usage.Meter
+	// running has the user of each running container, from the last list.
+	running map[string]string
+	known   snapshot.Node
+	tree    *cgroup.Tree
+	leaks   *cgroups.Tracker
 	// stage is how far this poll has come. A list tells nothing of a directory that was seen after it.
 	stage     stage
 	published *snapshot.Snapshot
@@ -62,7 +73,7 @@ type Node struct {
 type stage int
 
 const (
-	settled stage = iota
+	idle stage = iota
 	scanned
 	listed
 )
@@ -76,18 +87,26 @@ func NewNode(options NodeOptions) (*Node, error) {
 	if options.PollInterval < 0 || options.Grace < 0 {
 		return nil, errors.New("the poll interval and the grace period cannot be negative")
 	}
-	common := Options{PollInterval: options.PollInterval, Transport: options.Transport, Logger: options.Logger}.withDefaults()
+	common := Options{
+		PollInterval: options.PollInterval, Transport: options.Transport, Clock: options.Clock, Logger: options.Logger,
+		MaxReplyBytes: maxNodeReplyBytes,
+	}.withDefaults()
 	n := &Node{
-		poller:  poller{clock: common.Clock, logger: common.Logger, client: yarn.NewClient(common.Transport, maxNodeReplyBytes), pollInterval: common.PollInterval},
+		poller:  newPoller(common),
 		address: address, noCgroups: options.NoCgroups,
-		layout: cgroup.Layout{Paths: options.CgroupPaths, Mounts: options.CgroupMounts, Hierarchy: cmp.Or(options.Hierarchy, "/hadoop-yarn"), Proc: "/proc"},
-		known:  snapshot.Node{Address: address.Name()}, leaks: diagnose.NewLeaks(options.Grace), published: snapshot.EmptyNode(),
+		layout: cgroup.Layout{
+			Paths: options.CgroupPaths, Mounts: options.CgroupMounts, Hierarchy: cmp.Or(options.Hierarchy, "/hadoop-yarn"), Proc: "/proc",
+		},
+		known: snapshot.Node{Address: address.Name()}, leaks: cgroups.NewTracker(options.Grace), published: snapshot.EmptyNode(),
 	}
 	nodeManager := fixed(address)
 	n.info = n.add("info", everyPoll, nodeManager, always(ask(&n.poller, yarn.NodeInfoEndpoint(), n.tookInfo)), func() {})
+	n.info.isInfo = true
 	n.scan = n.add("cgroups", everyPoll, nodeManager, n.nextScan, func() {})
 	n.list = n.add("containers", everyPoll, nodeManager, n.nextList, func() {})
 	n.checks = n.add("container_checks", onDemand, nodeManager, n.nextChecks, func() {})
+	n.addExitWatch()
+	n.add("container_usage", everyPoll, nodeManager, always(ask(&n.poller, yarn.ContainerUsesEndpoint(), n.tookUses)), n.meter.Forget)
 	keep(&n.poller, "node_beans", everyPoll, nodeManager, yarn.NodeBeansEndpoint(), &n.known.Beans)
 	keep(&n.poller, "jvm_beans", everyPoll, nodeManager, yarn.NodeJVMBeansEndpoint(), &n.known.JVM)
 	return n, nil
@@ -100,7 +119,9 @@ func (n *Node) Run(ctx context.Context, publish func(*snapshot.Snapshot)) {
 	n.loop(ctx, func(time.Time) {}, func(now time.Time) {
 		ended, slow := 0, false
 		for _, s := range n.sources {
-			ended += s.Requests
+			if s != n.watch {
+				ended += s.Requests
+			}
 			slow = slow || s.busy && now.Sub(s.sent) >= 2*rate.Tick
 		}
 		if ended > reported && (n.inFlight == 0 || slow) {
@@ -113,6 +134,12 @@ func (n *Node) Run(ctx context.Context, publish func(*snapshot.Snapshot)) {
 func (n *Node) tookInfo(_ time.Time, info *yarn.NodeInfo, _ *yarn.Error) {
 	if n.known.Info = info; info != nil {
 		n.leaks.ObserveStart(info.StartedOn)
+	}
+}
+
+func (n *Node) tookUses(now time.Time, uses *yarn.ContainerUses, _ *yarn.Error) {
+	if uses != nil && n.running != nil {
+		n.meter.Observe(now, n.running, *uses, 2*n.pollInterval)
 	}
 }
 
@@ -146,7 +173,7 @@ func (n *Node) nextList(time.Time) request {
 		return nil
 	}
 	return ask(&n.poller, yarn.ContainersEndpoint(), func(now time.Time, list *yarn.Containers, _ *yarn.Error) {
-		if n.known.Containers, n.stage = list, settled; list != nil && n.known.Info != nil && n.tree != nil {
+		if n.known.Containers, n.stage = list, idle; list != nil && n.known.Info != nil && n.tree != nil {
 			n.leaks.ObserveContainers(now, list)
 			n.stage = listed
 		}
@@ -158,7 +185,7 @@ func (n *Node) nextChecks(now time.Time) request {
 	if n.stage != listed || n.scan.busy {
 		return nil
 	}
-	n.stage = settled
+	n.stage = idle
 	suspects, tree := n.leaks.Suspects(now), n.tree
 	if len(suspects) == 0 {
 		n.checks.Err = nil
@@ -188,15 +215,15 @@ func (n *Node) nextChecks(now time.Time) request {
 
 func (n *Node) snapshot(now time.Time) *snapshot.Snapshot {
 	node := n.known
-	node.Polled = now
+	node.Polled, node.Use = now, n.meter.Use()
 	s := &snapshot.Snapshot{Taken: now, Bulk: n.published.Bulk, Node: &node}
 	s.Sources, s.Ready = n.health(now)
 	blind := func(reason, remedy string) {
-		s.BlindSpots = append(s.BlindSpots, diagnose.Blind(diagnose.CgroupsLeaked, reason, remedy))
+		s.AddBlindSpot(finding.CgroupsLeaked.Check(), reason, remedy)
 	}
 	answering := node.Info != nil && node.Containers != nil
 	if n.tree != nil {
-		node.Hierarchies, node.Cgroups = n.tree.Hierarchies, n.leaks.Census(answering)
+		node.Hierarchies, node.Cgroups = n.tree.Hierarchies, n.leaks.Summary(answering)
 		if answering {
 			s.Report = node.Cgroups.Report(cmp.Or(node.Info.Host, node.Address))
 		}
@@ -206,10 +233,11 @@ func (n *Node) snapshot(now time.Time) *snapshot.Snapshot {
 		blind("the cgroups cannot be listed", n.scan.Err.Message)
 	case node.NoCgroups != "":
 	case failure != nil:
-		blind("the NodeManager cannot be asked: "+failure.Message, "Start the NodeManager, or check --nodemanager.url and the agent's credentials.")
+		blind(cannotAsk+failure.Message, startNodeManager)
 	case !answering || n.tree == nil:
 		s.BlindSpots = snapshot.EmptyNode().BlindSpots
 	}
+	n.reportExits(now, s)
 	n.logFindings(n.published.Findings, s.Findings)
 	n.published = s
 	return s

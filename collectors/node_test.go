@@ -14,7 +14,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"yarn_exporter/internal/diagnose"
+	"yarn_exporter/internal/finding"
 	"yarn_exporter/internal/snapshot"
 	"yarn_exporter/internal/yarntest"
 )
@@ -62,7 +62,7 @@ func (r nodeRig) add(number int, state, pids string) string {
 // counts wants those of live, leaked_empty, leaked_populated and unknown.
 func counts(want ...int) func(*snapshot.Snapshot) bool {
 	return func(s *snapshot.Snapshot) bool {
-		return s.Node.Cgroups != nil && slices.EqualFunc(diagnose.CgroupStates(), want, func(state string, n int) bool { return s.Node.Cgroups.Counts[state] == n })
+		return s.Node.Cgroups != nil && slices.EqualFunc(finding.CgroupStates(), want, func(state string, n int) bool { return s.Node.Cgroups.Counts[state] == n })
 	}
 }
 
@@ -82,7 +82,7 @@ func TestALeakIsFoundWithinAMinuteAndOnlyWhileTheNodeManagerAnswers(t *testing.T
 		}
 		for path, status := range map[string]int{"/": http.StatusServiceUnavailable, "containers": http.StatusForbidden, "info": http.StatusUnauthorized} {
 			r.nm.Edit(func() { r.nm.Refuses[path] = status })
-			if s := r.within(16, "all unknown", counts(0, 0, 0, 4)); len(s.Findings) > 0 || !s.Blind(diagnose.CgroupsLeaked) {
+			if s := r.within(16, "all unknown", counts(0, 0, 0, 4)); len(s.Findings) > 0 || !s.Blind(finding.CgroupsLeaked.Check()) {
 				t.Errorf("with %s refused: %+v", path, s.Report)
 			}
 			r.nm.Edit(func() { clear(r.nm.Refuses); r.nm.StartedOn += 1000 })
@@ -118,11 +118,11 @@ func TestAnotherNodeManagersCgroupsAreNoLeaks(t *testing.T) {
 		r.add(2, "", "")
 		r.nm.States[yarntest.ContainerID(3)] = "RUNNING"
 		sweeper, _ := NewSweeper(r.options)
-		if census, err := sweeper.Find(t.Context(), func(int) {}); err == nil || !strings.Contains(err.Error(), "--cgroup.path") {
-			t.Errorf("the sweep gives %+v, %v", census, err)
+		if summary, err := sweeper.Find(t.Context(), func(int) {}); err == nil || !strings.Contains(err.Error(), "--cgroup.path") {
+			t.Errorf("the sweep gives %+v, %v", summary, err)
 		}
 		r.start()
-		if s := r.silent(120); !counts(0, 0, 0, 2)(s) || !s.Blind(diagnose.CgroupsLeaked) {
+		if s := r.silent(120); !counts(0, 0, 0, 2)(s) || !s.Blind(finding.CgroupsLeaked.Check()) {
 			t.Errorf("got %+v", s.Report)
 		}
 		r.add(3, "RUNNING", "13")
@@ -136,7 +136,7 @@ func TestAProxysNotFoundConfirmsNothing(t *testing.T) {
 		r.add(1, "", "11")
 		r.nm.Refuses["containers/"] = http.StatusNotFound
 		r.start()
-		if s := r.silent(120); !counts(0, 0, 0, 1)(s) || !s.Blind(diagnose.CgroupsLeaked) {
+		if s := r.silent(120); !counts(0, 0, 0, 1)(s) || !s.Blind(finding.CgroupsLeaked.Check()) {
 			t.Errorf("got %+v", s.Report)
 		}
 	})
@@ -148,7 +148,7 @@ func TestANodeWithoutCgroups(t *testing.T) {
 			r := newNodeRig(t, t.TempDir()+"/absent")
 			r.options.NoCgroups = reason
 			r.start()
-			if s := r.silent(20); s.Node.Cgroups != nil || s.Node.NoCgroups != reason || s.Blind(diagnose.CgroupsLeaked) != wantBlind || s.Node.Info == nil {
+			if s := r.silent(20); s.Node.Cgroups != nil || s.Node.NoCgroups != reason || s.Blind(finding.CgroupsLeaked.Check()) != wantBlind || s.Node.Info == nil {
 				t.Errorf("got %+v, %+v", s.Node, s.Report)
 			}
 		})
@@ -158,21 +158,23 @@ func TestANodeWithoutCgroups(t *testing.T) {
 func TestRequestsForManyLeaksAreBounded(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		r := newNodeRig(t, t.TempDir())
-		for i := range 3 * checksPerPoll {
+		for i := range checksPerPoll + 100 {
 			r.add(i, "", "")
 		}
 		r.start()
 		for poll, before := 0, 0; poll < 9; poll++ {
 			r.watch(14, nil)
 			r.nm.Edit(func() {
-				if sent := r.nm.Requests - before; sent > checksPerPoll+4 || poll == 8 && sent > 4 {
+				// Beside the checks, a poll has its usual requests and the watch on exits.
+				const usual, watch = 5, 15
+				if sent := r.nm.Requests - before - watch; sent > checksPerPoll+usual || poll == 8 && sent > usual {
 					t.Errorf("%d requests in poll %d", sent, poll)
 				}
 				before = r.nm.Requests
 			})
 			r.watch(1, nil)
 		}
-		r.within(1, "all are leaks", counts(0, 3*checksPerPoll, 0, 0))
+		r.within(1, "all are leaks", counts(0, checksPerPoll+100, 0, 0))
 	})
 }
 
@@ -221,8 +223,8 @@ func TestASweepAsksAgainBeforeEachRemoval(t *testing.T) {
 		r := newNodeRig(t, t.TempDir())
 		empty, revived, filled, late := r.add(1, "", ""), r.add(2, "", ""), r.add(3, "", ""), r.add(4, "", "")
 		sweeper, _ := NewSweeper(r.options)
-		if census, err := sweeper.Find(t.Context(), func(int) {}); err != nil || len(census.Leaks) != 4 {
-			t.Fatalf("%+v, %v", census, err)
+		if summary, err := sweeper.Find(t.Context(), func(int) {}); err != nil || len(summary.Leaks) != 4 {
+			t.Fatalf("%+v, %v", summary, err)
 		}
 		r.add(2, "RUNNING", "")
 		r.add(3, "", "7")
@@ -238,23 +240,23 @@ func TestASweepAsksAgainBeforeEachRemoval(t *testing.T) {
 	})
 }
 
-func TestAFailoverDoesNotEmptyTheRoster(t *testing.T) {
+func TestAFailoverDoesNotEmptyTheHosts(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		first, second := yarntest.NewManager(), yarntest.NewManager()
 		first.AddNode(1024, 0)
 		first.Down, second.Standby = true, true
 		r := start(t, Options{}, first, second)
-		if s := r.watch(20, nil); s.Roster != nil {
-			t.Fatalf("before any list: %v", s.Roster)
+		if s := r.watch(20, nil); s.Hosts != nil {
+			t.Fatalf("before any list: %v", s.Hosts)
 		}
 		r.Edit(func() { first.Down = false })
-		r.within(20, "a roster", func(s *snapshot.Snapshot) bool { return len(s.Roster) == 1 })
+		r.within(20, "the hosts", func(s *snapshot.Snapshot) bool { return len(s.Hosts) == 1 })
 		r.Edit(func() { first.Down, second.Standby = true, false })
 		r.watch(300, func(s *snapshot.Snapshot) {
-			if len(s.Roster) != 1 {
-				t.Fatalf("the roster is %v", s.Roster)
+			if len(s.Hosts) != 1 {
+				t.Fatalf("the hosts are %v", s.Hosts)
 			}
 		})
-		r.within(400, "a host that never returns is dropped", func(s *snapshot.Snapshot) bool { return s.Roster != nil && len(s.Roster) == 0 })
+		r.within(400, "a host that never returns is dropped", func(s *snapshot.Snapshot) bool { return s.Hosts != nil && len(s.Hosts) == 0 })
 	})
 }

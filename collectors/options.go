@@ -24,6 +24,10 @@ type Options struct {
 	JMXCachePeriod time.Duration
 	// NoActivities forbids the requests that confirm a stuck reservation.
 	NoActivities bool
+	// NoThreadDumps forbids the requests for /stacks, which NoActivities does too.
+	NoThreadDumps bool
+	// ListTimeout is how long a list of nodes, queues or applications may take: 3 minutes by default.
+	ListTimeout time.Duration
 	// MaxReplyBytes limits one reply after inflation: 512 MiB by default.
 	MaxReplyBytes int64
 
@@ -41,6 +45,7 @@ type Options struct {
 func (o Options) withDefaults() Options {
 	o.PollInterval = cmp.Or(o.PollInterval, 15*time.Second)
 	o.JMXCachePeriod = cmp.Or(o.JMXCachePeriod, 10*time.Second)
+	o.ListTimeout = cmp.Or(o.ListTimeout, 3*time.Minute)
 	o.MaxReplyBytes = cmp.Or(o.MaxReplyBytes, yarn.DefaultMaxReplyBytes)
 	o.Logger = cmp.Or(o.Logger, slog.New(slog.DiscardHandler))
 	if o.Transport == nil {
@@ -65,8 +70,8 @@ func (o Options) addresses() ([]yarn.Address, error) {
 	if len(o.URLs) == 0 {
 		return nil, errors.New("no ResourceManager is given")
 	}
-	if o.PollInterval < 0 || o.JMXCachePeriod < 0 || o.MaxReplyBytes < 0 {
-		return nil, errors.New("the poll interval, the cache period and the reply limit must be positive")
+	if o.PollInterval < 0 || o.JMXCachePeriod < 0 || o.ListTimeout < 0 || o.MaxReplyBytes < 0 {
+		return nil, errors.New("the poll interval, the cache period, the timeout and the reply limit must be positive")
 	}
 	var addresses []yarn.Address
 	for i, typed := range o.URLs {

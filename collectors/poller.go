@@ -1,7 +1,9 @@
 package collectors
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"log/slog"
 	"time"
 
@@ -23,8 +25,17 @@ type poller struct {
 	results  chan func()
 	// listed counts the things in the bulk replies.
 	listed int
-	// repaid is until when the bulk sources slow down, to make up for a hurry.
-	repaid time.Time
+	budget
+	listTimeout time.Duration
+	// paused is set while the daemon answers nothing at all. No request that is charged is sent then.
+	paused bool
+}
+
+func newPoller(o Options) poller {
+	return poller{
+		clock: o.Clock, logger: o.Logger, client: yarn.NewClient(o.Transport, o.MaxReplyBytes),
+		pollInterval: o.PollInterval, listTimeout: o.ListTimeout, budget: newBudget(o.Clock.Now()),
+	}
 }
 
 // loop polls until the context ends, and returns when every request has. Each turn, it calls review before it
@@ -50,13 +61,14 @@ func (p *poller) loop(ctx context.Context, review, publish func(now time.Time)) 
 	for ; p.inFlight > 0; p.inFlight-- {
 		<-p.results
 	}
+	p.client.CloseIdleConnections()
 }
 
 // launchDue sends every request that is due, and returns when to look again.
 func (p *poller) launchDue(ctx context.Context, now time.Time) (wake time.Time) {
 	wake = now.Add(rate.Tick)
 	for _, s := range p.sources {
-		if s.busy || s.target() == nil || !s.wanted() {
+		if s.busy || s.target() == nil || !s.wanted() || s.allowance.spent(now) || p.paused && s.charged() {
 			continue
 		}
 		if !now.Before(s.due) {
@@ -73,22 +85,52 @@ func (p *poller) launch(ctx context.Context, s *source, now time.Time) {
 	if request == nil {
 		return
 	}
-	address, run := *s.target(), s.run
-	s.busy, s.sent = true, now
+	address, run, timeout := *s.target(), s.run, smallTimeout
+	if s.isList || s.mayBeSlow {
+		timeout = p.listTimeout
+	}
+	ctx, delay := yarn.WithDelay(ctx)
+	ctx, cancel := context.WithCancelCause(ctx)
+	s.busy, s.sent, s.cancel, s.launchedIn = true, now, cancel, run
 	p.inFlight++
 	go func() {
-		ctx, cancel := context.WithTimeout(ctx, s.timeout())
-		defer cancel()
+		defer cancel(nil)
+		ctx, stop := context.WithTimeoutCause(ctx, timeout, tooSlow(s.isList || s.mayBeSlow, timeout))
+		defer stop()
 		apply, err := request(ctx, address)
+		if err != nil && err.Cause == yarn.Unchanged {
+			err = nil
+		}
 		finished := p.clock.Now()
 		p.results <- func() {
 			s.busy = false
 			if run == s.run {
-				p.settle(s, finished, err)
+				p.finish(s, finished, finished.Sub(now)+*delay, err)
 				apply(finished)
 			}
 		}
 	}()
+}
+
+func tooSlow(isList bool, timeout time.Duration) error {
+	if !isList {
+		return nil
+	}
+	return &yarn.Error{Cause: yarn.Timeout, Message: fmt.Sprintf("no complete answer in %v: see --yarn.list-timeout", timeout)}
+}
+
+// pause gives up on what is under way too: each such request is charged for as long as it waits.
+func (p *poller) pause(is bool) {
+	resumes := p.paused && !is
+	p.paused = is
+	for _, s := range p.sources {
+		if resumes && s.Err != nil && !s.charged() {
+			s.due, s.costs = earlier(s.due, s.retry), [2]time.Duration{}
+		}
+		if is && s.busy && s.charged() {
+			s.cancel(&yarn.Error{Cause: yarn.Timeout, Message: "no complete answer in time"})
+		}
+	}
 }
 
 // followUpMemory is how long the health of a follow-up source is shown after its last request.
@@ -99,10 +141,12 @@ func (p *poller) health(now time.Time) (sources []snapshot.Source, allTried bool
 	for _, s := range p.sources {
 		health := s.Source
 		switch {
-		case !s.wanted(), s.pace == onDemand && (s.Requests == 0 || now.Sub(s.lastUsed) > followUpMemory):
+		case !s.wanted(), s.pace == onDemand && (s.Requests == 0 || now.Sub(s.lastUsed) > cmp.Or(s.shownFor, followUpMemory)):
 			continue
 		case s.target() == nil:
 			health.Err = &yarn.Error{Cause: yarn.Unreachable, Message: "there is no active ResourceManager to ask"}
+		case s.busy && now.Sub(s.sent) >= overdue:
+			health.Err = &yarn.Error{Cause: yarn.Timeout, Message: fmt.Sprintf("no complete answer for over %v; still waiting", overdue)}
 		case s.Requests == 0:
 			health.Err, allTried = &yarn.Error{Cause: yarn.Timeout, Message: "no answer yet"}, false
 		}

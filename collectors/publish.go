@@ -1,12 +1,15 @@
 package collectors
 
 import (
+	"fmt"
 	"slices"
 	"time"
 
-	"yarn_exporter/internal/diagnose"
+	"yarn_exporter/internal/finding"
+	"yarn_exporter/internal/observe"
 	"yarn_exporter/internal/rate"
 	"yarn_exporter/internal/snapshot"
+	"yarn_exporter/internal/yarn"
 )
 
 func (c *Cluster) snapshot(now time.Time) *snapshot.Snapshot {
@@ -16,26 +19,57 @@ func (c *Cluster) snapshot(now time.Time) *snapshot.Snapshot {
 		Managers:  slices.Clone(c.managers),
 		Assigned:  c.assigned,
 		Rates:     c.rates(),
-		Report:    c.doctor.Report(now),
 		Bulk:      c.published.Bulk,
 	}
+	var figures finding.Figures
+	s.Report, figures = c.detectors.Report(now)
 	if active := c.active(); active != nil {
 		s.Active = new(*active)
 	}
 	s.Sources, s.Ready = c.health(now)
 	s.Ready = s.Ready || c.published.Ready
 	if c.currentMeter() == nil && c.selection.Any(snapshot.Assignments) {
-		s.BlindSpots = append(s.BlindSpots, diagnose.Blind(diagnose.AssignmentRate, "there is no current reading of /jmx", diagnose.GrantJMX))
+		s.AddBlindSpot(finding.AssignmentRate, observe.NoJMX, observe.GrantJMX)
 	}
-	c.roster.observe(now, c.replies.Nodes)
-	s.Roster = c.roster.members
+	c.blameManagers(s.BlindSpots)
+	replies := c.believed()
+	endings := c.detectors.Cluster.Endings
+	s.Endings = snapshot.Endings{Version: endings.Version, Succeeded: endings.Succeeded, Others: endings.Others}
+	s.Dumps = c.detectors.Dumps()
 	s.History = extendHistory(c.published.History, now, s.Rates)
-	if s.Bulk.Cluster != c.replies || s.Bulk.Waits != c.doctor.Waits() {
-		s.Bulk = &snapshot.Bulk{Cluster: c.replies, ReservationAges: c.doctor.ReservationAges(), Waits: c.doctor.Waits()}
+	outcomes := endings.Outcomes
+	restated := c.detectors.Cluster.Restated
+	if replies.Nodes == nil || replies.Nodes != c.detectors.Cluster.Replies.Nodes {
+		restated = nil
 	}
+	if s.Bulk.Cluster != replies || !s.Bulk.Same(figures) || s.Bulk.Outcomes != outcomes || s.Bulk.Restated != restated {
+		listed := c.detectors.Cluster.Applications.Listed
+		s.Bulk = &snapshot.Bulk{Cluster: replies, Figures: figures, Outcomes: outcomes, Restated: restated, Listed: listed}
+	}
+	c.hosts.observe(now, s.Bulk.LatestNodes())
+	s.Hosts = c.hosts.hosts
+	c.account(now, s)
 	c.logFindings(c.published.Findings, s.Findings)
 	c.published = s
 	return s
+}
+
+// blameManagers gives blind spots their first cause while no ResourceManager can be asked.
+func (c *Cluster) blameManagers(spots []finding.BlindSpot) {
+	if slices.ContainsFunc(c.managers, func(m yarn.Manager) bool { return m.Err == nil }) {
+		return
+	}
+	first := c.managers[0]
+	reason := fmt.Sprintf("%s cannot be asked: %v", first.Address.Name(), first.Err)
+	remedy := "Correct --yarn.url, or the exporter's access to it."
+	if first.Err.Cause.Silent() {
+		remedy = "Check that the ResourceManager runs, and that --yarn.url has its web address."
+	} else if first.Err.Cause == yarn.Local {
+		remedy = "Fix that on the exporter's host. It says nothing of Hadoop."
+	}
+	for i := range spots {
+		spots[i].Reason, spots[i].Remedy = reason, remedy
+	}
 }
 
 // extendHistory only ever appends, so that earlier snapshots can share the slice.
@@ -43,22 +77,34 @@ func extendHistory(history []snapshot.PastRate, now time.Time, rates []snapshot.
 	for len(history) > 0 && now.Sub(history[0].At) > snapshot.HistoryLength {
 		history = history[1:]
 	}
-	if len(rates) > 0 && rates[0].Window == "1m" && (len(history) == 0 || now.Sub(history[len(history)-1].At) >= snapshot.HistoryStep-rate.Tick/2) {
+	due := len(history) == 0 || now.Sub(history[len(history)-1].At) >= snapshot.HistoryStep-rate.Tick/2
+	if due && len(rates) > 0 && rates[0].Window == "1m" {
 		history = append(history, snapshot.PastRate{At: now, PerSecond: rates[0].PerSecond})
 	}
 	return history
 }
 
+// maxLogged limits the lines for the findings of one kind that come or go together.
+const maxLogged = 20
+
 // logFindings writes one line when a warning or a critical finding appears, and one when it goes.
-func (p *poller) logFindings(before, after []diagnose.Finding) {
-	each := func(these, unless []diagnose.Finding, log func(string, ...any), message string) {
-		known := map[[4]string]bool{}
+func (p *poller) logFindings(before, after []finding.Finding) {
+	each := func(these, unless []finding.Finding, log func(string, ...any), message string) {
+		known, counts := map[finding.Key]bool{}, map[string]int{}
 		for _, f := range unless {
 			known[f.Key()] = true
 		}
 		for _, f := range these {
-			if f.Severity != diagnose.Info && !known[f.Key()] {
+			if f.Severity == finding.Info || known[f.Key()] {
+				continue
+			}
+			if counts[f.Kind]++; counts[f.Kind] <= maxLogged {
 				log(message, "kind", f.Kind, "severity", f.Severity, "summary", f.Summary)
+			}
+		}
+		for kind, count := range counts {
+			if count > maxLogged {
+				log(message, "kind", kind, "more", count-maxLogged)
 			}
 		}
 	}

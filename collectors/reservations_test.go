@@ -10,7 +10,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"yarn_exporter/internal/diagnose"
+	"yarn_exporter/internal/finding"
 	"yarn_exporter/internal/snapshot"
 	"yarn_exporter/internal/yarntest"
 )
@@ -58,13 +58,13 @@ func TestAnyStuckReservationIsFoundAndNothingElse(t *testing.T) {
 				stick(app, node)
 				app.Blacklist = []string{rapid.SampledFrom([]string{node.Host, node.Rack}).Draw(t, "entry")}
 			})
-			found := r.within(60, "found", only(diagnose.Confirmed, app, node)).Findings[0]
+			found := r.within(60, "found", only(finding.Confirmed, app, node)).Findings[0]
 			if found.Queue != "root.default" || found.User != "alice" {
 				t.Fatalf("%+v", found)
 			}
 			progress := rapid.Bool().Draw(t, "progress elsewhere")
 			r.watch(rapid.IntRange(0, 120).Draw(t, "seconds of fault"), func(s *snapshot.Snapshot) {
-				if !only(diagnose.Confirmed, app, node)(s) || s.Findings[0].Since != found.Since {
+				if !only(finding.Confirmed, app, node)(s) || s.Findings[0].Since != found.Since {
 					t.Fatalf("the finding did not last: %+v", s.Findings)
 				}
 				if progress {
@@ -96,7 +96,7 @@ func TestTheCureOfOneOfTwoReservationsIsSeen(t *testing.T) {
 		rm.AddNode(8192, 5120).ReservedBy = app
 		stick(app, node)
 		r := start(t, Options{}, rm)
-		r.within(60, "found", only(diagnose.Confirmed, app, node))
+		r.within(60, "found", only(finding.Confirmed, app, node))
 		r.watch(3600, nil)
 		r.Edit(func() { node.ReservedBy = nil })
 		r.within(60, "cured", noFindings)
@@ -124,7 +124,7 @@ func TestThousandsOfHoldersTakeTurns(t *testing.T) {
 		app, node := reserve(rm)
 		stick(app, node)
 		r := start(t, Options{}, rm)
-		r.within(20*15, "found", only(diagnose.Confirmed, app, node))
+		r.within(20*15, "found", only(finding.Confirmed, app, node))
 		asked := map[string]bool{}
 		for _, request := range r.Requests("/appattempts") {
 			asked[request.URI] = true
@@ -155,8 +155,8 @@ func TestWithoutActivitiesItStaysASuspicion(t *testing.T) {
 			r.Edit(func() { app, node = reserve(rm); app.Blacklist = []string{idle.Host} })
 			r.silent(120)
 			r.Edit(func() { stick(app, node); idle.Used, idle.Containers = 8192, 1 })
-			s := r.within(60, "suspected", only(diagnose.Suspected, app, node))
-			if s.Findings[0].Severity != diagnose.Warning || !blind(diagnose.ReservationConfirmation)(s) {
+			s := r.within(60, "suspected", only(finding.Suspected, app, node))
+			if s.Findings[0].Severity != finding.Warning || !blind(finding.ReservationConfirmation)(s) {
 				t.Errorf("%+v", s.Report)
 			}
 			if options.NoActivities && len(r.Requests("/activities")) > 0 {
@@ -168,7 +168,7 @@ func TestWithoutActivitiesItStaysASuspicion(t *testing.T) {
 	}
 }
 
-func TestARecordingFromBeforeTheSuspicionIsRejected(t *testing.T) {
+func TestAVisitFromBeforeTheSuspicionIsRejected(t *testing.T) {
 	for name, stamp := range map[string]string{"3.x": `"timestamp":946684000000`, "2.x": `"timeStamp":"Sat Jan 01 09:00:00 CST 2000"`} {
 		inBubble(t, name, func(t *testing.T) {
 			rm := yarntest.NewManager()
@@ -190,7 +190,7 @@ func TestALastingVerdictCostsFewRequests(t *testing.T) {
 		app, node := reserve(rm)
 		stick(app, node)
 		r := start(t, Options{}, rm)
-		if s := r.watch(4*3600, nil); !only(diagnose.Confirmed, app, node)(s) || len(r.Requests("/activities")) > 12 {
+		if s := r.watch(4*3600, nil); !only(finding.Confirmed, app, node)(s) || len(r.Requests("/activities")) > 12 {
 			t.Errorf("%d requests in four hours; %+v", len(r.Requests("/activities")), s.Findings)
 		}
 	})
@@ -208,23 +208,23 @@ func TestTheDailyBudgetHoldsAndKeepsRoomForLikelySuspects(t *testing.T) {
 		r := start(t, Options{}, rm)
 		r.silent(2400)
 		r.Edit(func() { stick(app, node) })
-		r.within(60, "found after the long shots took their half", only(diagnose.Confirmed, app, node))
+		r.within(60, "found after the long shots took their half", only(finding.Confirmed, app, node))
 
 		r.Edit(func() {
 			for range 200 {
 				rm.AddNode(8192, 0).Rack = "/full"
 			}
 		})
-		s := r.within(1800, "the budget runs out", blind(diagnose.ReservationConfirmation))
+		s := r.within(1800, "the budget runs out", blind(finding.ReservationConfirmation))
 		r.watch(600, nil)
 		requests := r.Requests("/activities")
-		if len(requests) > 500 || mostWithin(requests, time.Minute) > 20 || s.Findings[0].Confidence != diagnose.Confirmed {
+		if len(requests) > 500 || mostWithin(requests, time.Minute) > 20 || s.Findings[0].Confidence != finding.Confirmed {
 			t.Errorf("%d requests, %d in a minute; %+v", len(requests), mostWithin(requests, time.Minute), s.Findings[0])
 		}
 	})
 }
 
-func TestLargeRecordingsSpendTheBudgetSooner(t *testing.T) {
+func TestLargeActivitiesSpendTheBudgetSooner(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		const size = 256 << 10
 		rm := yarntest.NewManager()
@@ -237,7 +237,7 @@ func TestLargeRecordingsSpendTheBudgetSooner(t *testing.T) {
 			yarntest.Reply(200, fmt.Sprintf(`{"timestamp":%d,"allocations":[{"root":{"name":"%*s"}}]}`, time.Now().UnixMilli(), size, ""))(w, r)
 		}
 		r := start(t, Options{}, rm)
-		if s := r.watch(1200, nil); len(r.Requests("/activities"))*size > 9<<20 || !blind(diagnose.ReservationConfirmation)(s) {
+		if s := r.watch(1200, nil); len(r.Requests("/activities"))*size > 9<<20 || !blind(finding.ReservationConfirmation)(s) {
 			t.Errorf("%d requests; %+v", len(r.Requests("/activities")), s.BlindSpots)
 		}
 	})
@@ -254,7 +254,7 @@ func TestHiddenHoldersAreABlindSpot(t *testing.T) {
 			app, node := reserve(rm)
 			stick(app, node)
 			hide(rm, app)
-			if s := start(t, Options{}, rm).silent(60); !blind(diagnose.ReservationStuck)(s) {
+			if s := start(t, Options{}, rm).silent(60); !blind(finding.ReservationStuck.Check())(s) {
 				t.Errorf("%+v", s.Report)
 			}
 		})
@@ -270,7 +270,7 @@ func TestAReservationAgesUntilItsHolderGainsAContainer(t *testing.T) {
 		r := start(t, Options{}, rm)
 		r.silent(601)
 		r.Edit(func() { app.Used += 1024 })
-		want := []diagnose.ReservationAge{
+		want := []finding.ReservationAge{
 			{Queue: "root", Partition: "gpu", Age: 645 * time.Second},
 			{Queue: "root.default", Partition: "gpu", Leaf: true, Age: 645 * time.Second},
 			{Queue: "root", Partition: "_default", Age: 30 * time.Second},
@@ -294,7 +294,7 @@ func TestAFullNodeThatJoinsALongBlacklistIsJudgedFirst(t *testing.T) {
 			r := start(t, Options{}, rm)
 			r.silent(healthy)
 			r.Edit(func() { app.Blacklist = []string{"/idle", node.Host} })
-			r.within(60, "found", only(diagnose.Confirmed, app, node))
+			r.within(60, "found", only(finding.Confirmed, app, node))
 		})
 	}
 }
@@ -308,7 +308,7 @@ func TestSuspectsThatWaitForTheBudgetAreABlindSpot(t *testing.T) {
 		app, _ := reserve(rm)
 		app.Blacklist = []string{"/idle"}
 		r := start(t, Options{}, rm)
-		if !blind(diagnose.ReservationConfirmation)(r.silent(70)) || blind(diagnose.ReservationConfirmation)(r.silent(400)) {
+		if !blind(finding.ReservationConfirmation)(r.silent(70)) || blind(finding.ReservationConfirmation)(r.silent(400)) {
 			t.Error("want it blind until each has had its turn")
 		}
 	})
@@ -324,7 +324,7 @@ func TestAReservationTradedForAContainerIsSeenAfterLongProgress(t *testing.T) {
 			r.Edit(func() { app.Used = 1024 + 1024*(i%3) })
 			r.watch(15, nil)
 		}
-		r.within(1, "still found", only(diagnose.Confirmed, app, node))
+		r.within(1, "still found", only(finding.Confirmed, app, node))
 		r.Edit(func() { node.ReservedBy, rm.AddNode(8192, 5120).ReservedBy, app.Used = nil, app, 3072+app.Ask })
 		r.within(60, "cured", noFindings)
 	})

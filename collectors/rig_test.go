@@ -17,7 +17,7 @@ import (
 
 	"go.uber.org/goleak"
 
-	"yarn_exporter/internal/diagnose"
+	"yarn_exporter/internal/finding"
 	"yarn_exporter/internal/snapshot"
 	"yarn_exporter/internal/yarntest"
 )
@@ -105,10 +105,8 @@ func sourceOf(s *snapshot.Snapshot, name string) snapshot.Source {
 	return s.Sources[slices.IndexFunc(s.Sources, func(source snapshot.Source) bool { return source.Name == name })]
 }
 
-func blind(detector string) func(*snapshot.Snapshot) bool {
-	return func(s *snapshot.Snapshot) bool {
-		return slices.ContainsFunc(s.BlindSpots, func(b diagnose.BlindSpot) bool { return b.Detector == detector })
-	}
+func blind(check finding.Check) func(*snapshot.Snapshot) bool {
+	return func(s *snapshot.Snapshot) bool { return s.Blind(check) }
 }
 
 func noFindings(s *snapshot.Snapshot) bool { return len(s.Findings) == 0 }

@@ -2,10 +2,9 @@ package collectors
 
 import (
 	"context"
-	"slices"
 	"time"
 
-	"yarn_exporter/internal/diagnose"
+	"yarn_exporter/internal/observe"
 	"yarn_exporter/internal/rate"
 	"yarn_exporter/internal/snapshot"
 	"yarn_exporter/internal/yarn"
@@ -17,29 +16,30 @@ type pace int
 const (
 	everyPoll pace = iota
 	everySecond
-	// bulk is every poll, stretched to keep within bulkShare.
+	// bulk is every poll, or less often to keep within the budget.
 	bulk
+	// endingsPace is every poll, or less often to keep within endingsShare. It does not wait for the bulk sources.
+	endingsPace
 	onDemand
 )
 
 const (
-	// bulkShare is how much of one ResourceManager thread the bulk sources may occupy together.
-	bulkShare = 0.1
-	// However fast Hadoop is, the bulk sources sit out a poll for each listedPerPoll nodes, queues and applications,
+	// However fast Hadoop is, the bulk sources skip a poll for each listedPerPoll nodes, queues and applications,
 	// until they take every maxPollsBySize-th. That keeps its CPU for them about level as the cluster grows.
 	listedPerPoll  = 1000
 	maxPollsBySize = 4
-	// maxRetryWait is the longest that a failed source rests.
+	// maxRetryWait is the longest that a failed source waits.
 	maxRetryWait = 30 * time.Second
 	// searchInterval is how often ResourceManagers are asked while none is active.
 	searchInterval = 3 * time.Second
-	// stragglerWait is how long the detectors wait for the last reply of a poll.
-	stragglerWait = 4 * time.Second
+	// lastReplyWait is how long the detectors wait for the last reply of a poll.
+	lastReplyWait = 4 * time.Second
 	// intervalsToExpiry is how long data outlives its last success.
 	intervalsToExpiry = 3
 
 	smallTimeout = 10 * time.Second
-	bulkTimeout  = 30 * time.Second
+	// overdue is when a request that is still under way is shown as failing.
+	overdue = 30 * time.Second
 )
 
 // request runs apart from Run's goroutine, and returns what that should do with the outcome, good or bad.
@@ -59,33 +59,42 @@ type source struct {
 	wanted func() bool
 	// forget drops the data.
 	forget func()
-	// turned, if set, is told when the source fails or recovers.
-	turned func(now time.Time)
+	// onFailureOrRecovery, if set, is told when the source fails or recovers.
+	onFailureOrRecovery func(now time.Time)
 
 	// run changes when the target does, so that a reply from the one before is dropped.
-	run  int
-	busy bool
-	sent time.Time
-	due  time.Time
+	run, launchedIn int
+	busy            bool
+	sent            time.Time
+	due             time.Time
+	// retry is when a failed source would be due if it cost nothing.
+	retry time.Time
 	// expires is zero while there is no data.
 	expires  time.Time
 	lastUsed time.Time
 	failures int
-	// hurries is how many more times a bulk source is to be asked before it is due.
-	hurries int
-	// costs has the durations of the last successes.
-	costs [3]time.Duration
-}
+	// shownFor, if set, takes the place of followUpMemory.
+	shownFor time.Duration
+	// extraLists is how many more times a bulk source is to be asked before it is due.
+	extraLists int
+	// cancel ends the request that is under way.
+	cancel context.CancelCauseFunc
 
-func (s *source) timeout() time.Duration {
-	if s.pace == bulk {
-		return bulkTimeout
-	}
-	return smallTimeout
+	// isList is set if its reply grows with the cluster, and mayBeSlow if it gets the timeout of such a one.
+	isList, mayBeSlow bool
+	// isInfo is set if it tells whether the daemon lives, and so is never slowed.
+	isInfo bool
+	// allowance, if set, is the part of the budget that it shares with others of its kind.
+	allowance *allowance
+	// costs has the durations of the last two requests, whatever came of them.
+	costs [2]time.Duration
 }
 
 func (p *poller) add(name string, pace pace, target func() *yarn.Address, next func(time.Time) request, forget func()) *source {
-	s := &source{Source: snapshot.Source{Name: name}, pace: pace, target: target, next: next, forget: forget, wanted: func() bool { return true }}
+	s := &source{
+		Source: snapshot.Source{Name: name}, pace: pace, target: target, next: next, forget: forget, wanted: func() bool { return true },
+		isList: pace == bulk || pace == endingsPace, cancel: func(error) {},
+	}
 	s.Interval = p.interval(s)
 	p.sources = append(p.sources, s)
 	return s
@@ -130,38 +139,41 @@ func outcome[T any](reply T, err error, took func(time.Time, T, *yarn.Error)) (f
 	return func(now time.Time) { took(now, reply, nil) }, nil
 }
 
-// settle notes the outcome of a request, and sets when the next is due.
-func (p *poller) settle(s *source, finished time.Time, err *yarn.Error) {
+// finish notes the outcome of a request, and sets when the next is due.
+func (p *poller) finish(s *source, finished time.Time, took time.Duration, err *yarn.Error) {
 	p.logChange(s, err)
-	if s.turned != nil && (err == nil) != (s.Err == nil) {
-		s.turned(finished)
+	if s.onFailureOrRecovery != nil && (err == nil) != (s.Err == nil) {
+		s.onFailureOrRecovery(finished)
 	}
 	s.Requests++
-	s.Err, s.Duration, s.lastUsed = err, finished.Sub(s.sent), finished
+	s.Err, s.Duration, s.lastUsed = err, took, finished
 	if err == nil {
 		s.failures, s.LastSuccess = 0, finished
-		s.costs = [...]time.Duration{s.costs[1], s.costs[2], s.Duration}
 	} else {
 		s.failures++
 		s.LastErr, s.LastFailure = err, finished
 	}
-	if s.hurries > 0 {
-		// At two thirds of the pace, it takes three intervals to save one.
-		s.hurries, p.repaid = s.hurries-1, diagnose.Later(p.repaid, finished).Add(3*time.Duration(float64(s.Duration)/bulkShare))
-	}
+	p.charge(s, finished)
+	s.extraLists = max(0, s.extraLists-1)
 	s.Interval = p.interval(s)
 
 	switch {
 	case s.pace == onDemand:
 	case err != nil:
-		s.due = finished.Add(min(s.Interval<<min(s.failures-1, 5), p.pollInterval, maxRetryWait))
+		s.retry = finished.Add(min(s.Interval<<min(s.failures-1, 5), p.pollInterval, maxRetryWait))
+		if s.due = s.retry; err.Cause == yarn.Timeout && !s.isList && !s.isInfo && !p.paused {
+			s.due = observe.Later(s.due, finished.Add(timeToEarn(min(s.costs[0], s.costs[1]), wholeShare)))
+		}
 	default:
 		p.schedule(s)
 	}
-	// The bulk sources share an interval, and so stay together.
 	for _, other := range p.sources {
-		if s.pace == bulk && other.pace == bulk && !other.busy && other.Err == nil && !other.expires.IsZero() && other.hurries == 0 {
-			other.Interval = s.Interval
+		switch {
+		case !s.charged() || !other.isList || other.busy:
+		case other.Err != nil:
+			other.due = observe.Later(other.retry, other.lastUsed.Add(p.restAfterFailure(finished)))
+		case other.pace == bulk && !other.expires.IsZero() && other.extraLists == 0:
+			other.Interval = p.interval(other) // It ends at the same moment for all, so they stay together.
 			p.schedule(other)
 		}
 	}
@@ -169,17 +181,17 @@ func (p *poller) settle(s *source, finished time.Time, err *yarn.Error) {
 
 // schedule goes by the source's last request, which succeeded.
 func (p *poller) schedule(s *source) {
-	if s.due = p.nextBeat(s.sent, s.Interval); s.hurries > 0 {
+	if s.due = p.nextDue(s.sent, s.Interval); s.extraLists > 0 {
 		s.due = s.sent.Add(p.pollInterval)
 	}
 	s.expires = s.LastSuccess.Add(intervalsToExpiry * max(s.Interval, p.pollInterval))
 }
 
-// nextBeat keeps sources to one beat from the start of the run, whatever held one of them up. So those of a poll
+// nextDue keeps sources to one rhythm from the start of the run, whatever held one of them up. So those of a poll
 // stay together, and a replay asks when the recording did.
-func (p *poller) nextBeat(started time.Time, interval time.Duration) time.Time {
+func (p *poller) nextDue(started time.Time, interval time.Duration) time.Time {
 	since := started.Sub(p.began)
-	if interval > max(p.pollInterval, rate.Tick) { // Stretched.
+	if interval > max(p.pollInterval, rate.Tick) { // Slowed.
 		return p.began.Add((since + interval).Round(rate.Tick))
 	}
 	return p.began.Add((since + interval).Round(interval))
@@ -188,23 +200,13 @@ func (p *poller) nextBeat(started time.Time, interval time.Duration) time.Time {
 func (p *poller) interval(s *source) time.Duration {
 	switch s.pace {
 	case everySecond:
-		return rate.Tick
+		return p.eased(s, rate.Tick)
 	case bulk:
-		var cost time.Duration
-		for _, other := range p.sources {
-			if other.pace == bulk && other.wanted() {
-				// The median ignores one slow reply, such as the first from a cold JVM.
-				costs := other.costs
-				slices.Sort(costs[:])
-				cost += costs[1]
-			}
-		}
-		if p.clock.Now().Before(p.repaid) {
-			cost += cost / 2
-		}
-		return max(p.pollInterval*time.Duration(min(1+p.listed/listedPerPoll, maxPollsBySize)), time.Duration(float64(cost)/bulkShare))
+		return max(p.pollInterval*time.Duration(min(1+p.listed/listedPerPoll, maxPollsBySize)), p.affordableInterval(s.sent))
+	case endingsPace:
+		return max(p.pollInterval, timeToEarn(p.cost(s), endingsShare))
 	case everyPoll:
-		return p.pollInterval
+		return p.eased(s, p.pollInterval)
 	default:
 		return 0
 	}

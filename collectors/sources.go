@@ -1,8 +1,11 @@
 package collectors
 
 import (
+	"context"
+	"slices"
 	"time"
 
+	"yarn_exporter/internal/followup"
 	"yarn_exporter/internal/snapshot"
 	"yarn_exporter/internal/yarn"
 )
@@ -12,7 +15,7 @@ func (c *Cluster) addSources() {
 	const (
 		cluster, findings, queues, partitions = snapshot.Cluster, snapshot.Findings, snapshot.Queues, snapshot.Partitions
 		users, nodes, scheduler               = snapshot.Users, snapshot.Nodes, snapshot.Scheduler
-		applications, perApplication          = snapshot.Applications, snapshot.PerApplication
+		applications, perApplication, usage   = snapshot.Applications, snapshot.PerApplication, snapshot.Usage
 	)
 	r, on := &c.replies, c.selection.Any
 	// A hung scheduler may not say which it is.
@@ -20,7 +23,7 @@ func (c *Cluster) addSources() {
 
 	counter := c.addAssignments().when(func() bool { return on(snapshot.Assignments, findings) })
 	c.addAssignmentGauge().when(func() bool {
-		return on(snapshot.Assignments) && withheld(counter.Err) && r.Totals != nil && yarn.Known(r.Totals.AssignedPerSecond)
+		return on(snapshot.Assignments) && refused(counter.Err) && r.Totals != nil && yarn.Known(r.Totals.AssignedPerSecond)
 	})
 	poll(c, "totals", everyPoll, yarn.TotalsEndpoint(), &r.Totals).
 		when(func() bool { return on(cluster, findings, partitions, scheduler) })
@@ -33,22 +36,16 @@ func (c *Cluster) addSources() {
 			when(func() bool { return on(cluster, findings, partitions, nodes) }),
 		poll(c, "scheduler", bulk, yarn.SchedulerEndpoint(), &r.Scheduler).
 			when(func() bool {
-				return on(cluster, findings, queues, partitions, users, applications, perApplication, scheduler)
+				return on(cluster, findings, queues, partitions, users, applications, perApplication, scheduler, usage)
 			}),
 		poll(c, "applications", bulk, yarn.ApplicationsEndpoint(), &r.Applications).
-			when(func() bool { return on(findings, applications, perApplication) }),
+			when(func() bool { return on(findings, applications, perApplication, usage) }),
 	}
+	c.addEndings(c.lists[1])
 	poll(c, "queue_beans", bulk, yarn.QueueBeansEndpoint(), &r.QueueBeans).
-		when(func() bool { return on(queues, users) })
+		when(func() bool { return on(queues, users, usage) })
 	poll(c, "partition_beans", bulk, yarn.PartitionBeansEndpoint(), &r.PartitionBeans).
 		when(func() bool { return on(cluster, partitions) && r.Scheduler != nil && r.Scheduler.Labelled() })
-
-	if on(findings) {
-		followUp(c, "blacklists", c.doctor.WantBlacklist, yarn.BlacklistEndpoint, c.doctor.TookBlacklist)
-		followUp(c, "application_details", c.doctor.WantApplication, yarn.ApplicationEndpoint, c.doctor.TookApplication)
-		followUp(c, "activities", c.doctor.WantActivity, yarn.ActivityEndpoint, c.doctor.TookActivity)
-		c.addNarrowSources()
-	}
 }
 
 // addDaemonSources lists what is asked of every ResourceManager that answers.
@@ -57,6 +54,7 @@ func (c *Cluster) addDaemonSources(m *yarn.Manager) {
 		keep(&c.poller, name+"@"+m.Address.Name(), everyPoll, fixed(m.Address), endpoint, latest).
 			when(func() bool { return c.selection.Any(collectors...) && m.Info != nil && m.Info.ServesBeans() })
 	}
+	c.addReferral(m)
 	add("jvm_beans", yarn.JVMBeansEndpoint(), &m.JVM, snapshot.Daemon, snapshot.Findings)
 	add("rpc_beans", yarn.RPCBeansEndpoint(), &m.RPC, snapshot.Daemon, snapshot.Findings)
 	add("process_beans", yarn.ProcessBeansEndpoint(), &m.Process, snapshot.Daemon)
@@ -67,13 +65,31 @@ func poll[T any](c *Cluster, name string, pace pace, endpoint yarn.Endpoint[*T],
 	return c.following(keep(&c.poller, name, pace, c.followedAddress, endpoint, latest))
 }
 
-// followUp sends the requests of one kind that the detectors want.
-func followUp[T any](c *Cluster, name string, want func(time.Time) (string, bool), endpoint func(string) yarn.Endpoint[*T], took func(time.Time, string, *T)) {
-	c.following(c.add(name, onDemand, c.followedAddress, func(now time.Time) request {
-		subject, wanted := want(now)
-		if !wanted {
-			return nil
+// addFollowupSources gives each kind of follow-up request a source, once a detector has asked for one.
+func (c *Cluster) addFollowupSources() {
+	for name := range c.detectors.Followups.Sources() {
+		if !slices.ContainsFunc(c.sources, func(s *source) bool { return s.Name == name }) {
+			next := func(now time.Time) request { return c.nextFollowup(name, now) }
+			s := c.following(c.add(name, onDemand, c.followedAddress, next, func() {}))
+			s.mayBeSlow = followup.IsList(name)
+			if s.allowance = &c.followups; followup.IsProof(name) {
+				s.allowance = &c.proof
+			}
+			if c.detectors.Followups.EachPoll(name) {
+				s.shownFor = max(2*c.options.PollInterval, maxRetryWait)
+			}
 		}
-		return ask(&c.poller, endpoint(subject), func(now time.Time, reply *T, _ *yarn.Error) { took(now, subject, reply) })
-	}, func() {}))
+	}
+}
+
+func (c *Cluster) nextFollowup(source string, now time.Time) request {
+	queue := c.detectors.Followups
+	next := queue.Next(source, now)
+	if next == nil {
+		return nil
+	}
+	return func(ctx context.Context, from yarn.Address) (func(time.Time), *yarn.Error) {
+		reply, err := next.Fetch(ctx, c.client, from)
+		return outcome(reply, err, func(now time.Time, reply any, _ *yarn.Error) { queue.Answer(next, now, reply) })
+	}
 }

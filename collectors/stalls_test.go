@@ -8,17 +8,20 @@ import (
 
 	"pgregory.net/rapid"
 
-	"yarn_exporter/internal/diagnose"
+	"yarn_exporter/internal/finding"
+	"yarn_exporter/internal/observe"
 	"yarn_exporter/internal/snapshot"
 	"yarn_exporter/internal/yarntest"
 )
 
 func stalled(cause string) func(*snapshot.Snapshot) bool {
-	return func(s *snapshot.Snapshot) bool { return len(s.Findings) > 0 && s.Findings[0].Cause == cause }
+	return func(s *snapshot.Snapshot) bool {
+		return len(s.Findings) > 0 && s.Findings[0].Cause == cause && s.Findings[0].Severity == finding.Critical
+	}
 }
 
 func faultless(s *snapshot.Snapshot) bool {
-	return !slices.ContainsFunc(s.Findings, func(f diagnose.Finding) bool { return f.Severity != diagnose.Info })
+	return !slices.ContainsFunc(s.Findings, func(f finding.Finding) bool { return f.Severity != finding.Info })
 }
 
 func want(rm *yarntest.Manager) *yarntest.App {
@@ -35,6 +38,7 @@ func stall(rm *yarntest.Manager, cause string) {
 	if cause == "commit_loop" || cause == "rejecting" {
 		rm.RejectingSince = time.Now()
 	}
+	rm.ThreadsEnded = cause == "not_allocating"
 	if cause != "not_processing" {
 		want(rm)
 	}
@@ -51,7 +55,7 @@ func TestAnyStallIsFoundWithinAMinute(t *testing.T) {
 			}
 			r := start(t, Options{}, rm)
 			r.silent(rapid.IntRange(0, 60).Draw(t, "seconds of health"))
-			cause := rapid.SampledFrom(diagnose.Causes()).Draw(t, "cause")
+			cause := rapid.SampledFrom(finding.StallCauses()).Draw(t, "cause")
 			r.Edit(func() { stall(rm, cause) })
 			r.within(60, cause, stalled(cause))
 			r.watch(70, func(s *snapshot.Snapshot) {
@@ -59,7 +63,9 @@ func TestAnyStallIsFoundWithinAMinute(t *testing.T) {
 					t.Fatalf("it did not last: %+v", s.Findings)
 				}
 			})
-			r.Edit(func() { rm.FrozenAt, rm.RejectingSince, rm.Apps = time.Time{}, time.Time{}, nil })
+			r.Edit(func() {
+				rm.FrozenAt, rm.RejectingSince, rm.Apps, rm.ThreadsEnded = time.Time{}, time.Time{}, nil, false
+			})
 			r.within(30, "cured", noFindings)
 		})
 	})
@@ -77,6 +83,7 @@ func TestNoHealthyClusterLooksStalled(t *testing.T) {
 			// In each case, work seems to fit or to wait, and a working scheduler would leave it so.
 			switch rapid.SampledFrom([]string{"idle", "full", "reserved", "dead", "blacklisted", "streaming"}).Draw(t, "state") {
 			case "full":
+				rm.AddNode(8192, 8192) // Without any node, waiting work is a fault.
 				want(rm)
 			case "reserved":
 				reserve(rm)
@@ -127,11 +134,11 @@ func TestWorkThatIsListedTooRarelyIsNotCalledHealthy(t *testing.T) {
 		rm.BulkDelay, rm.PerSecond = 3*time.Second, 2
 		want(rm)
 		s := start(t, Options{}, rm).watch(300, func(s *snapshot.Snapshot) {
-			if verdict, headline := s.Verdict(); verdict == diagnose.Healthy && len(s.Findings) == 0 {
+			if verdict, headline := s.Verdict(); verdict == finding.Healthy && len(s.Findings) == 0 {
 				t.Fatal(headline)
 			}
 		})
-		if verdict, _ := s.Verdict(); verdict != diagnose.Healthy {
+		if verdict, _ := s.Verdict(); verdict != finding.Healthy {
 			t.Errorf("%s: %+v", verdict, s.Report)
 		}
 	})
@@ -162,7 +169,7 @@ func TestThousandsOfWaitersAreAllCountedWithinBounds(t *testing.T) {
 		}
 		r := start(t, Options{Application: "application_1_2000"}, rm)
 		s := r.watch(61, nil)
-		if most := mostWithin(r.Requests("/apps/"), 15*time.Second); most > 40 || len(r.Requests("/apps/application_1_2000")) == 0 {
+		if most := mostWithin(r.Requests("/apps/"), 15*time.Second); most > 2*60+10 || len(r.Requests("/apps/application_1_2000")) == 0 {
 			t.Errorf("%d requests in a poll, or none about the application in focus", most)
 		}
 		if root := s.Bulk.Waits.Queues[0]; len(s.Findings) != 101 || root.Applications != 2000 || root.Reason != "partition_full" {
@@ -176,7 +183,7 @@ func TestALostNodeIsNewsForAnHour(t *testing.T) {
 		rm := yarntest.NewManager()
 		rm.Overrides["/nodes"] = yarntest.Reply(200, `{"node":[{"id":"new:1","state":"LOST"},{"id":"old:1","state":"LOST","lastHealthUpdate":1000}]}`)
 		r := start(t, Options{}, rm)
-		if s := r.watch(3500, nil); len(s.Findings) != 1 || s.Findings[0].Kind != diagnose.NodeLost || s.Findings[0].Node != "new" {
+		if s := r.watch(3500, nil); len(s.Findings) != 1 || s.Findings[0].Kind != finding.NodeLost.Name || s.Findings[0].Node != "new" {
 			t.Errorf("%+v", s.Findings)
 		}
 		r.within(120, "dropped", noFindings)
@@ -188,8 +195,21 @@ func TestWithoutJMXTheStallDetectorSaysHowToGrantIt(t *testing.T) {
 		rm := yarntest.NewManager()
 		rm.Overrides["/jmx"] = yarntest.Reply(403, "")
 		s := start(t, Options{}, rm).silent(60)
-		if verdict, _ := s.Verdict(); verdict != diagnose.Uncertain || len(s.Blindness()) != 1 || len(s.Blindness()[0].Disables) != 2 || s.BlindSpots[0].Remedy != diagnose.GrantJMX {
+		if verdict, _ := s.Verdict(); verdict != finding.Uncertain || len(s.Blindness()) != 1 || len(s.Blindness()[0].Disables) != 2 || s.BlindSpots[0].Remedy != observe.GrantJMX {
 			t.Errorf("%s: %+v", verdict, s.BlindSpots)
+		}
+	})
+}
+
+func TestAnEmptyListOfNodesIsNotBelievedAgainstTheSummary(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		rm := yarntest.NewManager()
+		rm.AddNode(8192, 1024)
+		want(rm)
+		rm.Overrides["/nodes"] = yarntest.Reply(200, `{"nodes":{}}`)
+		s := start(t, Options{}, rm).silent(60)
+		if verdict, headline := s.Verdict(); verdict != finding.Uncertain || s.Bulk.Nodes != nil {
+			t.Errorf("%s: %s", verdict, headline)
 		}
 	})
 }

@@ -7,7 +7,8 @@ import (
 	"time"
 
 	"yarn_exporter/internal/cgroup"
-	"yarn_exporter/internal/diagnose"
+	"yarn_exporter/internal/detect/cgroups"
+	"yarn_exporter/internal/finding"
 	"yarn_exporter/internal/yarn"
 )
 
@@ -25,10 +26,10 @@ func NewSweeper(options NodeOptions) (*Sweeper, error) {
 
 // Find counts the cgroups, or gives nil on a node whose executor makes none. If there are suspects, it calls
 // waiting and lets the grace period pass.
-func (s *Sweeper) Find(ctx context.Context, waiting func(suspects int)) (*diagnose.Census, error) {
+func (s *Sweeper) Find(ctx context.Context, waiting func(suspects int)) (*cgroups.Summary, error) {
 	n := s.node
 	err := s.list(ctx)
-	for tries := 0; err == nil && n.leaks.Strange() && tries < 5; tries++ {
+	for tries := 0; err == nil && n.leaks.MayBeMisplaced() && tries < 5; tries++ {
 		time.Sleep(time.Second) // A container may have started after the scan.
 		err = s.list(ctx)
 	}
@@ -37,14 +38,14 @@ func (s *Sweeper) Find(ctx context.Context, waiting func(suspects int)) (*diagno
 	} else if err != nil {
 		return nil, err
 	}
-	if census := n.leaks.Census(true); census.Misplaced {
-		blind := census.Report("").BlindSpots[0]
+	if summary := n.leaks.Summary(true); summary.Misplaced {
+		blind := summary.Report("").BlindSpots[0]
 		return nil, fmt.Errorf("%s. %s", blind.Reason, blind.Remedy)
 	}
 	if err := s.askForSuspects(ctx); err != nil {
 		return nil, err
 	}
-	if suspects := n.leaks.Census(true).Counts[diagnose.CgroupUnknown]; suspects > 0 {
+	if suspects := n.leaks.Summary(true).Counts[finding.CgroupUnknown]; suspects > 0 {
 		waiting(suspects)
 		select {
 		case <-time.After(s.grace):
@@ -55,7 +56,7 @@ func (s *Sweeper) Find(ctx context.Context, waiting func(suspects int)) (*diagno
 	if err := s.askForSuspects(ctx); err != nil {
 		return nil, err
 	}
-	return n.leaks.Census(true), s.checkNodeManager(ctx)
+	return n.leaks.Summary(true), s.checkNodeManager(ctx)
 }
 
 // list lists the directories, and then the containers.
@@ -88,7 +89,7 @@ func (s *Sweeper) askForSuspects(ctx context.Context) error {
 	return nil
 }
 
-// Remove removes one of the leaks that Find gave, if the NodeManager still disowns it and it is still empty.
+// Remove removes one of the leaks that Find gave, if the NodeManager still has no such container and it is still empty.
 func (s *Sweeper) Remove(ctx context.Context, id string) error {
 	if err := s.checkNodeManager(ctx); err != nil {
 		return err

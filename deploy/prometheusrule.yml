@@ -19,7 +19,7 @@ spec:
           annotations:
             summary: No YARN ResourceManager is active.
             description: >-
-              Every ResourceManager of {{ or $labels.yarn_cluster $labels.job }} stands by or does not answer,
+              Every ResourceManager of {{ or $labels.yarn_cluster $labels.job }} is standby or does not answer,
               so nothing can be submitted or scheduled.
             runbook: /runbooks/YarnNoActiveResourceManager
 
@@ -155,6 +155,21 @@ spec:
               The scheduler of {{ or $labels.yarn_cluster $labels.job }} assigns no containers, although its ResourceManager answers.
             runbook: /runbooks/YarnSchedulerStalled
 
+        - alert: YarnSchedulerStallSuspected
+          expr: |
+            max without (instance, pod, cause) (yarn_scheduler_stall_suspected) == 1
+            unless max without (instance, pod, cause) (yarn_scheduler_stalled) == 1
+          for: 5m
+          keep_firing_for: 5m
+          labels:
+            severity: warning
+          annotations:
+            summary: The YARN scheduler may have stalled.
+            description: >-
+              The scheduler of {{ or $labels.yarn_cluster $labels.job }} assigns no containers, although work would fit.
+              The exporter has no proof of a stall, so do not fail over on this alone.
+            runbook: /runbooks/YarnSchedulerStallSuspected
+
         - alert: YarnReservationStuck
           expr: max without (instance, pod) (yarn_reservation_stuck) == 1
           # An application often gets its container elsewhere within seconds, which frees the node.
@@ -180,7 +195,7 @@ spec:
           annotations:
             summary: A reservation may block a YARN node.
             description: >-
-              {{ $labels.node }} in {{ or $labels.yarn_cluster $labels.job }} stands idle, and
+              {{ $labels.node }} in {{ or $labels.yarn_cluster $labels.job }} is idle, and
               {{ $labels.application }} (user {{ $labels.user }}, queue {{ $labels.queue }}) blacklists it while holding a reservation.
               The exporter cannot confirm that the reservation is on that node.
             runbook: /runbooks/YarnReservationSuspected
@@ -381,11 +396,23 @@ spec:
             runbook: /runbooks/YarnRunawayRequests
 
         - alert: YarnApplicationFailureSurge
+          # A series begins at its first count, which increase() would miss. The count of one that is new is all recent,
+          # provided that its exporter was being scraped before.
           expr: |
-            max without (instance, pod, result) (increase(yarn_cluster_applications_finished_total{result="failed"}[15m]))
+            max without (instance, pod) (sum without (queue, outcome, cause) (
+              yarn_application_outcomes_total{outcome="failed"} unless yarn_application_outcomes_total offset 15m
+              and ignoring (queue, outcome, cause) yarn_up offset 15m
+              or increase(yarn_application_outcomes_total{outcome="failed"}[15m])
+            ))
             > 10 # Threshold: failures in 15 minutes.
-            and max without (instance, pod, result) (increase(yarn_cluster_applications_finished_total{result="failed"}[15m]))
-            > max without (instance, pod, result) (increase(yarn_cluster_applications_finished_total{result="completed"}[15m]))
+            unless max without (instance, pod) (sum without (queue, outcome, cause) (
+              increase(yarn_application_outcomes_total{outcome="succeeded"}[15m])
+            ))
+            >= max without (instance, pod) (sum without (queue, outcome, cause) (
+              yarn_application_outcomes_total{outcome="failed"} unless yarn_application_outcomes_total offset 15m
+              and ignoring (queue, outcome, cause) yarn_up offset 15m
+              or increase(yarn_application_outcomes_total{outcome="failed"}[15m])
+            ))
           for: 5m
           keep_firing_for: 5m
           labels:
@@ -393,7 +420,7 @@ spec:
           annotations:
             summary: Most YARN applications fail.
             description: >-
-              More applications have failed than completed in {{ or $labels.yarn_cluster $labels.job }} in the last 15 minutes.
+              More applications have failed than succeeded in {{ or $labels.yarn_cluster $labels.job }} in the last 15 minutes.
             runbook: /runbooks/YarnApplicationFailureSurge
 
         - alert: YarnGrantedContainersUnused
@@ -428,6 +455,42 @@ spec:
             description: "{{ $labels.node }} in {{ or $labels.yarn_cluster $labels.job }} fails its health check, and takes no containers."
             runbook: /runbooks/YarnNodeUnhealthy
 
+        - alert: YarnNodeSilent
+          expr: max without (instance, pod) (yarn_node_silent) == 1
+          # Long enough for a NodeManager to restart.
+          for: 1m
+          keep_firing_for: 2m
+          labels:
+            severity: warning
+          annotations:
+            summary: A YARN node has stopped reporting.
+            description: "{{ $labels.node }} in {{ or $labels.yarn_cluster $labels.job }} is dead, frozen or cut off. Hadoop still lists it as running."
+            runbook: /runbooks/YarnNodeSilent
+
+        - alert: YarnNodeFailingContainers
+          # The server and the node's agent may both say so, from different jobs.
+          expr: max without (job, instance, pod, exported_node) (yarn_node_failing_containers) == 1
+          for: 1m
+          keep_firing_for: 5m
+          labels:
+            severity: warning
+          annotations:
+            summary: A YARN node fails the containers of several applications.
+            description: >-
+              {{ $labels.node }}{{ with $labels.yarn_cluster }} in {{ . }}{{ end }} fails containers at once, and so draws more of them.
+              The status page of its agent, or of the exporter, has the message.
+            runbook: /runbooks/YarnNodeFailingContainers
+
+        - alert: YarnContainersKilled
+          expr: max without (pod, kind, severity) (yarn_findings{kind="containers_killed", severity="info"}) > 0
+          for: 1m
+          labels:
+            severity: info
+          annotations:
+            summary: A YARN node has killed containers for their memory.
+            description: The status page of the agent on {{ or $labels.node $labels.instance }} names the applications and the settings.
+            runbook: /runbooks/YarnContainersKilled
+
         - alert: YarnNodeLost
           # Hadoop lists a lost node until it returns. This ends an hour after its ten minutes of grace.
           expr: |
@@ -461,7 +524,8 @@ spec:
             runbook: /runbooks/YarnManyNodesUnhealthy
 
         - alert: YarnManyNodesLost
-          # Only recent losses count: a cluster that scales keeps lost nodes on its list for good.
+          # A cluster that scales in loses nodes too, and keeps them on its list for good. So only recent losses count,
+          # and only while work waits long for room, or waits cannot be seen.
           expr: |
             count without (node) (
               max without (instance, pod, state) (yarn_node_state{state="lost"}) == 1
@@ -469,6 +533,14 @@ spec:
             )
             >= 3 # Threshold: nodes.
             >= max without (instance, pod, state) (yarn_cluster_nodes{state="running"}) * 0.5 # Threshold: for each running one.
+            unless (
+              max without (instance, pod) (yarn_schedulable_applications)
+              and max without (instance, pod, queue, leaf, partition) (yarn_queue_max_memory_bytes{queue="root"})
+              unless max without (instance, pod, queue, leaf, reason) (
+                yarn_queue_longest_wait_seconds{queue="root", reason=~"partition_full|fragmented|no_nodes|deadlock"}
+              )
+              > 5 * 60 # Threshold: seconds.
+            )
           for: 2m
           keep_firing_for: 5m
           labels:
@@ -532,7 +604,7 @@ spec:
         - alert: YarnNodeDiskFilling
           expr: |
             max without (pod, kind) (yarn_nodemanager_disk_usage_ratio)
-            > 0.85 # Threshold: the NodeManager gives a disk up at 0.9.
+            > 0.85 # Threshold: for all good disks together. The NodeManager gives up each one that passes 0.9.
           for: 30m
           keep_firing_for: 5m
           labels:
@@ -541,7 +613,8 @@ spec:
             summary: A YARN node's disks are nearly full.
             description: >-
               The local or log directories of {{ or $labels.node $labels.instance }} in
-              {{ or $labels.yarn_cluster $labels.job }} are nearly too full to be used.
+              {{ or $labels.yarn_cluster $labels.job }} are over 85% full, taken together.
+              The NodeManager gives up each disk that passes 90%.
             runbook: /runbooks/YarnNodeDiskFilling
 
         - alert: YarnNodeAgentDown
@@ -566,13 +639,13 @@ spec:
             runbook: /runbooks/YarnNodeAgentDown
 
         - alert: YarnNodeAgentBlind
-          expr: max without (pod, detector) (yarn_exporter_detector_blind{detector="cgroups_leaked"}) == 1
+          expr: max without (pod, detector) (yarn_exporter_detector_blind{detector=~"cgroups_leaked|containers_killed"}) == 1
           for: 15m
           keep_firing_for: 5m
           labels:
             severity: warning
           annotations:
-            summary: A YARN node's agent cannot tell what has leaked.
+            summary: A YARN node's agent cannot see its cgroups or its containers.
             description: >-
               The agent on {{ or $labels.node $labels.instance }} in {{ or $labels.yarn_cluster $labels.job }} cannot read the
               cgroups or ask the NodeManager. Its status page says why.
@@ -582,7 +655,11 @@ spec:
       rules:
         - alert: YarnExporterBlind
           # Without confirmation there is still YarnReservationSuspected, and sites may switch it off on purpose.
-          expr: min without (instance, pod) (yarn_exporter_detector_blind{detector!~"reservation_confirmation|cgroups_leaked"}) == 1
+          # Some nodes never report their real use. The agent's detectors have YarnNodeAgentBlind.
+          expr: |
+            min without (instance, pod) (
+              yarn_exporter_detector_blind{detector!~"reservation_confirmation|node_silent|node_failing_containers|cgroups_leaked|containers_killed"}
+            ) == 1
           for: 10m
           keep_firing_for: 5m
           labels:
@@ -644,6 +721,17 @@ spec:
               absent.
             runbook: /runbooks/YarnExporterSourceFailing
 
+        - alert: YarnExporterHistoryAtRisk
+          expr: max without (pod) (yarn_exporter_state_writable) == 0
+          for: 15m
+          keep_firing_for: 5m
+          labels:
+            severity: warning
+          annotations:
+            summary: The YARN exporter cannot write its history.
+            description: '{{ $labels.instance }} cannot write to its state directory, so a restart would lose the new incidents.'
+            runbook: /runbooks/YarnExporterHistoryAtRisk
+
         - alert: YarnExporterReloadRefused
           expr: max without (pod) (yarn_exporter_config_last_reload_successful) == 0
           for: 5m
@@ -667,6 +755,42 @@ spec:
               The limit of the collector {{ $labels.collector }} keeps {{ $value }} entities of
               {{ or $labels.yarn_cluster $labels.job }} off the page.
             runbook: /runbooks/YarnExporterLimitReached
+
+    # From here on, "make generated" writes an alert for each kind of finding that has none above.
+    - name: yarn-findings
+      rules:
+        - alert: YarnDeadlock
+          expr: max without (instance, pod, kind, severity) (yarn_findings{kind="deadlock", severity="warning"}) > 0
+          for: 5m
+          keep_firing_for: 5m
+          labels:
+            severity: warning
+          annotations:
+            summary: "Applications wait for room that only their own end would free."
+            description: The status page of {{ or $labels.yarn_cluster $labels.job }} has the evidence and the remedy.
+            runbook: /runbooks/YarnDeadlock
+
+        - alert: YarnNoRunningNodes
+          expr: max without (instance, pod, kind, severity) (yarn_findings{kind="no_running_nodes", severity="warning"}) > 0
+          for: 5m
+          keep_firing_for: 5m
+          labels:
+            severity: warning
+          annotations:
+            summary: "Work waits, and no node runs."
+            description: The status page of {{ or $labels.yarn_cluster $labels.job }} has the evidence and the remedy.
+            runbook: /runbooks/YarnNoRunningNodes
+
+        - alert: YarnApplicationsFailed
+          expr: max without (instance, pod, kind, severity) (yarn_findings{kind="application_failed", severity="info"}) > 0
+          for: 5m
+          keep_firing_for: 5m
+          labels:
+            severity: info
+          annotations:
+            summary: "An application has failed within the last 15 minutes."
+            description: The status page of {{ or $labels.yarn_cluster $labels.job }} has the evidence and the remedy.
+            runbook: /runbooks/YarnApplicationsFailed
     - name: yarn-recording
       rules:
         - record: partition:yarn_allocated_memory:ratio
@@ -677,3 +801,113 @@ spec:
           expr: max without (instance, pod, leaf) (yarn_queue_used_memory_bytes{leaf="true"} / (yarn_queue_max_memory_bytes > 0))
         - record: reason:yarn_waiting_applications:sum
           expr: max without (instance, pod, queue, leaf) (yarn_queue_waiting_applications{queue="root"})
+
+    # Each of these is what a counter rose by in the last minute, so sum_over_time gives the total for any range.
+    # The interval must be the same as the offsets.
+    - name: yarn-usage
+      interval: 1m
+      rules:
+        # One replica counts for each minute: the oldest that has been reading Hadoop for the last two, or else the oldest.
+        # One that has just come back would add again what the other has counted meanwhile.
+        - record: instance:yarn_usage_lead:rank
+          expr: |
+            bottomk without (instance, pod) (1,
+              yarn_usage_start_timestamp_seconds
+                and ignoring (reason) max_over_time(yarn_usage_incomplete{reason="unread"}[2m]) == 0
+                and yarn_usage_start_timestamp_seconds offset 1m == yarn_usage_start_timestamp_seconds
+                and yarn_usage_start_timestamp_seconds offset 2m
+              or yarn_usage_start_timestamp_seconds + 1e10)
+        # A list that cannot be read for a moment loses nothing.
+        - record: reason:yarn_usage_incomplete:max
+          expr: |
+            max without (instance, pod) ((
+              yarn_usage_incomplete{reason!="unread"}
+              or min_over_time(yarn_usage_incomplete[10m]) and yarn_usage_incomplete offset 10m
+            ) and on (instance, yarn_cluster) instance:yarn_usage_lead:rank)
+        - record: queue:yarn_allocated_memory_byte_seconds:increase1m
+          expr: |
+            sum without (instance, pod) ((
+              (yarn_queue_allocated_memory_byte_seconds_total - last_over_time(yarn_queue_allocated_memory_byte_seconds_total[15m] offset 1m)) >= 0
+              or yarn_queue_allocated_memory_byte_seconds_total - min_over_time(yarn_queue_allocated_memory_byte_seconds_total[1m])
+            ) and on (instance, yarn_cluster) instance:yarn_usage_lead:rank)
+        - record: queue:yarn_allocated_vcore_seconds:increase1m
+          expr: |
+            sum without (instance, pod) ((
+              (yarn_queue_allocated_vcore_seconds_total - last_over_time(yarn_queue_allocated_vcore_seconds_total[15m] offset 1m)) >= 0
+              or yarn_queue_allocated_vcore_seconds_total - min_over_time(yarn_queue_allocated_vcore_seconds_total[1m])
+            ) and on (instance, yarn_cluster) instance:yarn_usage_lead:rank)
+        - record: queue:yarn_allocated_resource_seconds:increase1m
+          expr: |
+            sum without (instance, pod) ((
+              (yarn_queue_allocated_resource_seconds_total - last_over_time(yarn_queue_allocated_resource_seconds_total[15m] offset 1m)) >= 0
+              or yarn_queue_allocated_resource_seconds_total - min_over_time(yarn_queue_allocated_resource_seconds_total[1m])
+            ) and on (instance, yarn_cluster) instance:yarn_usage_lead:rank)
+        - record: user:yarn_allocated_memory_byte_seconds:increase1m
+          expr: |
+            sum without (instance, pod) ((
+              (yarn_user_allocated_memory_byte_seconds_total - last_over_time(yarn_user_allocated_memory_byte_seconds_total[15m] offset 1m)) >= 0
+              or yarn_user_allocated_memory_byte_seconds_total - min_over_time(yarn_user_allocated_memory_byte_seconds_total[1m])
+            ) and on (instance, yarn_cluster) instance:yarn_usage_lead:rank)
+        - record: user:yarn_allocated_vcore_seconds:increase1m
+          expr: |
+            sum without (instance, pod) ((
+              (yarn_user_allocated_vcore_seconds_total - last_over_time(yarn_user_allocated_vcore_seconds_total[15m] offset 1m)) >= 0
+              or yarn_user_allocated_vcore_seconds_total - min_over_time(yarn_user_allocated_vcore_seconds_total[1m])
+            ) and on (instance, yarn_cluster) instance:yarn_usage_lead:rank)
+        - record: user:yarn_allocated_resource_seconds:increase1m
+          expr: |
+            sum without (instance, pod) ((
+              (yarn_user_allocated_resource_seconds_total - last_over_time(yarn_user_allocated_resource_seconds_total[15m] offset 1m)) >= 0
+              or yarn_user_allocated_resource_seconds_total - min_over_time(yarn_user_allocated_resource_seconds_total[1m])
+            ) and on (instance, yarn_cluster) instance:yarn_usage_lead:rank)
+        - record: user:yarn_preempted_memory_byte_seconds:increase1m
+          expr: |
+            sum without (instance, pod) ((
+              (yarn_user_preempted_memory_byte_seconds_total - last_over_time(yarn_user_preempted_memory_byte_seconds_total[15m] offset 1m)) >= 0
+              or yarn_user_preempted_memory_byte_seconds_total - min_over_time(yarn_user_preempted_memory_byte_seconds_total[1m])
+            ) and on (instance, yarn_cluster) instance:yarn_usage_lead:rank)
+        - record: queue:yarn_waiting_seconds:increase1m
+          expr: |
+            sum without (instance, pod) ((
+              (yarn_queue_waiting_seconds_total - last_over_time(yarn_queue_waiting_seconds_total[15m] offset 1m)) >= 0
+              or yarn_queue_waiting_seconds_total - min_over_time(yarn_queue_waiting_seconds_total[1m])
+            ) and on (instance, yarn_cluster) instance:yarn_usage_lead:rank)
+        - record: queue:yarn_below_guarantee_seconds:increase1m
+          expr: |
+            sum without (instance, pod) ((
+              (yarn_queue_below_guarantee_seconds_total - last_over_time(yarn_queue_below_guarantee_seconds_total[15m] offset 1m)) >= 0
+              or yarn_queue_below_guarantee_seconds_total - min_over_time(yarn_queue_below_guarantee_seconds_total[1m])
+            ) and on (instance, yarn_cluster) instance:yarn_usage_lead:rank)
+        # Quantiles need no exact totals, and the form above is too slow for a dozen buckets in each of thousands of queues.
+        - record: queue:yarn_start_delay_seconds_bucket:increase1m
+          expr: |
+            60 * sum without (instance, pod) (
+              rate(yarn_queue_start_delay_seconds_bucket[2m]) and on (instance, yarn_cluster) instance:yarn_usage_lead:rank)
+        - record: user:yarn_measured_allocated_memory_byte_seconds:increase1m
+          expr: 60 * sum by (yarn_cluster, user) (rate(yarn_nodemanager_user_allocated_memory_byte_seconds_total[2m]))
+        - record: user:yarn_measured_used_memory_byte_seconds:increase1m
+          expr: 60 * sum by (yarn_cluster, user) (rate(yarn_nodemanager_user_used_memory_byte_seconds_total[2m]))
+        - record: user:yarn_measured_allocated_vcore_seconds:increase1m
+          expr: 60 * sum by (yarn_cluster, user) (rate(yarn_nodemanager_user_allocated_vcore_seconds_total[2m]))
+        - record: user:yarn_measured_used_vcore_seconds:increase1m
+          expr: 60 * sum by (yarn_cluster, user) (rate(yarn_nodemanager_user_used_vcore_seconds_total[2m]))
+        # A node does not know a container's queue. So a user's waste goes to the queues in the parts in which they were allocated.
+        - record: user_queue:yarn_unused_memory_byte_seconds:increase1m
+          expr: |
+            user:yarn_allocated_memory_byte_seconds:increase1m * on (yarn_cluster, user) group_left ()
+            clamp_min(1 - user:yarn_measured_used_memory_byte_seconds:increase1m / (user:yarn_measured_allocated_memory_byte_seconds:increase1m > 0), 0)
+        - record: user_queue:yarn_unused_vcore_seconds:increase1m
+          expr: |
+            user:yarn_allocated_vcore_seconds:increase1m * on (yarn_cluster, user) group_left ()
+            clamp_min(1 - user:yarn_measured_used_vcore_seconds:increase1m / (user:yarn_measured_allocated_vcore_seconds:increase1m > 0), 0)
+        # Over all of an application's nodes, for as much of the last five minutes as it has been measured.
+        - record: application:yarn_used_vcores:ratio
+          expr: |
+            sum by (yarn_cluster, application, user) (sum_over_time(yarn_nodemanager_application_used_vcores[5m]))
+            / sum by (yarn_cluster, application, user) (sum_over_time(yarn_nodemanager_application_allocated_vcores[5m]))
+        - record: application:yarn_used_memory:ratio
+          expr: |
+            sum by (yarn_cluster, application, user) (max_over_time(yarn_nodemanager_application_used_memory_bytes[5m]))
+            / sum by (yarn_cluster, application, user) (max_over_time(yarn_nodemanager_application_allocated_memory_bytes[5m]))
+        - record: application:yarn_allocated_memory_bytes:sum
+          expr: sum by (yarn_cluster, application, user) (yarn_nodemanager_application_allocated_memory_bytes)

@@ -22,31 +22,38 @@ var hostName = regexp.MustCompile(`^[\w.-]+$`)
 // serveNodeTargets answers with an error while it has no list, since that makes Prometheus keep its own.
 // A cluster that cannot be reached does not hold up the others.
 func (s *Server) serveNodeTargets(w http.ResponseWriter, _ *http.Request, views []*View) {
-	groups, listed := []targetGroup{}, 0
+	listed := 0
 	for _, v := range views {
-		roster := v.served.Load().Roster
-		if roster != nil {
+		if v.served.Load().Hosts != nil {
 			listed++
 		}
-		for _, m := range roster {
-			if !hostName.MatchString(m.Host) && net.ParseIP(m.Host) == nil {
+	}
+	if listed == len(views) || listed > 0 && allReady(views) {
+		serveJSON(w, s.documents.get("nodes", views, func(p *page) uint64 { return p.hostsSerial },
+			func() any { return s.nodeTargets(views) }))
+	} else {
+		plain(w, http.StatusServiceUnavailable, "no ResourceManager has listed its nodes yet")
+	}
+}
+
+func (s *Server) nodeTargets(views []*View) []targetGroup {
+	groups := []targetGroup{}
+	for _, v := range views {
+		for _, m := range v.served.Load().Hosts {
+			if !hostName.MatchString(m.Name) && net.ParseIP(m.Name) == nil {
 				continue
 			}
 			labels := map[string]string{
-				clusterLabel: v.options.Cluster, "node": m.Host,
+				clusterLabel: v.options.Cluster, "node": m.Name,
 				"__meta_yarn_rack": m.Rack, "__meta_yarn_partition": m.Partition, "__meta_yarn_state": m.State,
 			}
 			if s.options.Recording != "" {
 				labels["__meta_yarn_recording"] = s.options.Recording
 			}
-			groups = append(groups, targetGroup{[]string{net.JoinHostPort(m.Host, strconv.Itoa(v.options.NodePort))}, labels})
+			groups = append(groups, targetGroup{[]string{net.JoinHostPort(m.Name, strconv.Itoa(v.options.NodePort))}, labels})
 		}
 	}
-	if listed == len(views) || listed > 0 && allReady(views) {
-		serveJSON(w, groups)
-	} else {
-		plain(w, http.StatusServiceUnavailable, "no ResourceManager has listed its nodes yet")
-	}
+	return groups
 }
 
 // serveClusterTargets points Prometheus back at the address by which it came.
@@ -59,5 +66,5 @@ func (s *Server) serveClusterTargets(w http.ResponseWriter, r *http.Request, vie
 		}
 		groups = append(groups, targetGroup{[]string{r.Host}, labels})
 	}
-	serveJSON(w, groups)
+	serveJSON(w, asJSON(groups))
 }

@@ -3,15 +3,15 @@ package exporter
 
 import (
 	"cmp"
-	"html/template"
 	"log/slog"
 	"net/http"
 	"net/http/pprof"
 	"path"
 	"slices"
 	"strings"
-	"sync"
 	"sync/atomic"
+
+	"yarn_exporter/internal/web"
 
 	"github.com/go-chi/chi/v5"
 	"github.com/go-chi/chi/v5/middleware"
@@ -37,20 +37,18 @@ type Options struct {
 type Server struct {
 	options   Options
 	routes    http.Handler
-	templates *template.Template
 	own       *prometheus.Registry
-	deflaters sync.Pool
-	// blank is the page that the process's own metrics stand on, where they stand alone.
-	blank func() *page
-	views atomic.Pointer[[]*View]
+	documents documents
+	views     atomic.Pointer[[]*View]
 }
 
 // New returns a Server that shows these views.
 func New(options Options, views ...*View) *Server {
 	options.Logger = cmp.Or(options.Logger, slog.New(slog.DiscardHandler))
-	s := &Server{options: options, templates: parseTemplates(), own: prometheus.NewRegistry(), blank: sync.OnceValue(blankPage)}
+	s := &Server{options: options, own: prometheus.NewRegistry()}
 	s.Show(views...)
-	s.own.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}), version.NewCollector("yarn_exporter"))
+	s.own.MustRegister(collectors.NewGoCollector(),
+		collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}), version.NewCollector("yarn_exporter"))
 	s.own.MustRegister(options.Collectors...)
 	if options.Recording != "" {
 		s.own.MustRegister(prometheus.NewGaugeFunc(prometheus.GaugeOpts{
@@ -61,12 +59,16 @@ func New(options Options, views ...*View) *Server {
 
 	routes := chi.NewRouter()
 	routes.Use(middleware.GetHead, middleware.SetHeader("X-Content-Type-Options", "nosniff"))
-	routes.Get("/", s.picking(s.serveStatus))
-	routes.Get("/metrics", s.picking(s.serveMetrics))
-	routes.Get("/api/v1/findings", s.picking(s.serveFindings))
-	routes.Get("/sd/nodes", s.picking(s.serveNodeTargets))
+	routes.With(atMost(maxScrapes)).Get("/metrics", s.picking(s.serveMetrics))
+	large := routes.With(atMost(maxOthers))
+	web.New(s.clusters, options.Recording, options.Logger).Route(large)
+	large.Get("/api/v1/incidents", s.picking(s.serveIncidents))
+	// A download takes as long as it takes, and holds little.
+	routes.Get("/incidents/{id}/recording", s.picking(withIncident(serveRecording)))
+	routes.Get("/incidents/{id}/ticket", s.picking(withIncident(serveTicket)))
+	large.Get("/api/v1/findings", s.picking(s.serveFindings))
+	large.Get("/sd/nodes", s.picking(s.serveNodeTargets))
 	routes.Get("/sd/clusters", s.picking(s.serveClusterTargets))
-	routes.Get("/runbooks/{alert}", s.serveRunbook)
 	routes.Get("/-/healthy", func(w http.ResponseWriter, _ *http.Request) { plain(w, http.StatusOK, "healthy") })
 	routes.Get("/-/ready", s.picking(serveReady))
 	if options.Profiling {
@@ -80,7 +82,10 @@ func New(options Options, views ...*View) *Server {
 }
 
 // Show replaces the views.
-func (s *Server) Show(views ...*View) { s.views.Store(new(slices.Clone(views))) }
+func (s *Server) Show(views ...*View) {
+	s.views.Store(new(slices.Clone(views)))
+	s.documents.forget()
+}
 
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) { s.routes.ServeHTTP(w, r) }
 
@@ -119,6 +124,13 @@ func under(prefix string, handler http.Handler) http.Handler {
 			inner.ServeHTTP(w, r)
 		}
 	})
+}
+
+func (s *Server) clusters() (clusters []web.Cluster) {
+	for _, v := range *s.views.Load() {
+		clusters = append(clusters, web.Cluster{Name: v.options.Cluster, Snapshot: v.served.Load().Snapshot, History: v.options.History})
+	}
+	return clusters
 }
 
 func allReady(views []*View) bool {

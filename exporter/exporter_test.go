@@ -7,13 +7,15 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/prometheus/common/expfmt"
 	"github.com/prometheus/common/model"
 
-	"yarn_exporter/internal/diagnose"
+	"yarn_exporter/internal/finding"
 	"yarn_exporter/internal/snapshot"
 	"yarn_exporter/internal/yarn"
 	"yarn_exporter/internal/yarntest"
@@ -31,8 +33,8 @@ func serving(t *testing.T) *Server {
 	view.render(&snapshot.Snapshot{
 		Ready: true, Assigned: 62, Rates: []snapshot.Rate{{Window: "1m", PerSecond: 2.5}},
 		Sources: []snapshot.Source{{Name: "nodes", Err: &yarn.Error{Cause: yarn.BadReply, Message: hostile}}},
-		Report: diagnose.Report{Findings: []diagnose.Finding{{
-			Kind: diagnose.ReservationStuck, Severity: diagnose.Critical, Confidence: diagnose.Confirmed,
+		Report: finding.Report{Findings: []finding.Finding{{
+			Kind: finding.ReservationStuck.Name, Alert: "YarnReservationStuck", Severity: finding.Critical, Confidence: finding.Confirmed,
 			Application: "application_1_0002", User: hostile, Queue: "root.default", Node: "n1", Summary: hostile, Evidence: []string{hostile},
 		}}},
 		Bulk: &snapshot.Bulk{Cluster: yarn.Cluster{Nodes: nodes}},
@@ -62,7 +64,7 @@ func TestMetricsKeepTextAsText(t *testing.T) {
 			t.Errorf("the page lacks %s", line)
 		}
 	}
-	yarntest.Promtool(t, page, "check", "metrics")
+	yarntest.Lint(t, page)
 }
 
 func TestAGzippedPageIsOneWholeMember(t *testing.T) {
@@ -88,7 +90,7 @@ func TestTheBulkIsRenderedOnceAPoll(t *testing.T) {
 	s := (*serving(t).views.Load())[0]
 	before := s.served.Load()
 	s.render(&snapshot.Snapshot{Bulk: before.Bulk})
-	if &s.served.Load().bulk.bytes[0] != &before.bulk.bytes[0] {
+	if &s.served.Load().head.parts[1][0] != &before.head.parts[1][0] {
 		t.Error("an unchanged bulk was rendered again")
 	}
 }
@@ -127,7 +129,7 @@ func TestNodeDiscovery(t *testing.T) {
 		t.Errorf("without a list: %d", code)
 	}
 	next := snapshot.Empty()
-	next.Roster = []snapshot.Member{{Host: "n1", Rack: "/r", Partition: "gpu", State: "running"}, {Host: "other:80/path?"}}
+	next.Hosts = []snapshot.Host{{Name: "n1", Rack: "/r", Partition: "gpu", State: "running"}, {Name: "other:80/path?"}}
 	view.render(next)
 	const want = `[{"targets":["n1:19459"],"labels":{"__meta_yarn_partition":"gpu","__meta_yarn_rack":"/r","__meta_yarn_state":"running","node":"n1","yarn_cluster":"east"}}]`
 	if got := strings.Join(strings.Fields(request(s, "/sd/nodes", "").Body.String()), ""); got != want {
@@ -145,16 +147,51 @@ func TestProfilingDoesNotServeTheCommandLine(t *testing.T) {
 	}
 }
 
-func TestAQueueShowsItsScarcestResource(t *testing.T) {
-	share := yarn.Share{Max: yarn.Resources{Memory: 100, VCores: 10, Custom: map[string]float64{"yarn.io/gpu": 4}}}
-	for want, used := range map[string]yarn.Resources{
-		"":                    {Memory: 50, VCores: 5},
-		"vcores: 9 of 10":     {Memory: 50, VCores: 9, Custom: map[string]float64{"yarn.io/gpu": 3}},
-		"yarn.io/gpu: 4 of 4": {Memory: 50, VCores: 9, Custom: map[string]float64{"yarn.io/gpu": 4}},
-	} {
-		share.Used = used
-		if got := newQueueRow(yarn.Queue{}, share, nil, true).Scarcer; got != want {
-			t.Errorf("got %q, want %q", got, want)
+func TestFindingsAreCappedAndNoKindIsHidden(t *testing.T) {
+	s := serving(t)
+	next := *snapshot.Empty()
+	next.Selection.Limits = map[string]int{snapshot.Findings: 10}
+	next.Findings = append(slices.Repeat([]finding.Finding{{Kind: "node_unhealthy"}}, 5000), finding.Finding{Kind: "waiting"})
+	(*s.views.Load())[0].render(&next)
+	body := request(s, "/api/v1/findings", "").Body.String()
+	if strings.Count(body, `"kind": "node_unhealthy"`) != 9 || !strings.Contains(body, `"kind": "waiting"`) || !strings.Contains(body, `"omitted_findings": 4991`) {
+		t.Error(body)
+	}
+}
+
+func TestJSONIsRenderedOnceForEachSnapshot(t *testing.T) {
+	s, renders := serving(t), 0
+	views := *s.views.Load()
+	for i := range 6 {
+		if i == 3 {
+			views[0].render(snapshot.Empty())
 		}
+		s.documents.get("route", views, func(p *page) uint64 { return p.serial }, func() any { renders++; return 0 })
+	}
+	if renders != 2 {
+		t.Errorf("%d renders", renders)
+	}
+}
+
+func TestClientsThatDoNotReadKeepNobodyOut(t *testing.T) {
+	var inside, most atomic.Int32
+	large := make([]byte, 32<<20)
+	server := httptest.NewServer(atMost(2)(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		defer inside.Add(-1)
+		if now := inside.Add(1); now > most.Load() {
+			most.Store(now)
+		}
+		_, _ = w.Write(large)
+	})))
+	defer server.Close()
+	for range 3 {
+		reply, err := http.Get(server.URL)
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer reply.Body.Close()
+	}
+	if most.Load() != 2 {
+		t.Errorf("%d were answered at once", most.Load())
 	}
 }

@@ -1,37 +1,44 @@
 package exporter
 
 import (
-	"encoding/json"
 	"net/http"
 
-	"yarn_exporter/internal/diagnose"
+	"yarn_exporter/internal/finding"
+	"yarn_exporter/internal/snapshot"
 )
 
-// serveFindings says which cluster each entry is of, where there are several.
 func (s *Server) serveFindings(w http.ResponseWriter, _ *http.Request, views []*View) {
-	type finding struct {
+	serveJSON(w, s.documents.get("findings", views, func(p *page) uint64 { return p.serial }, func() any { return s.findings(views) }))
+}
+
+// findings says which cluster each entry is of, where there are several.
+func (s *Server) findings(views []*View) any {
+	type clusterFinding struct {
 		Cluster string `json:"cluster,omitempty"`
-		diagnose.Finding
+		finding.Finding
 	}
 	type blindSpot struct {
 		Cluster string `json:"cluster,omitempty"`
-		diagnose.BlindSpot
+		finding.BlindSpot
 	}
 	reply := struct {
-		Findings   []finding   `json:"findings"`
-		BlindSpots []blindSpot `json:"blind_spots"`
-		Recording  string      `json:"recording,omitempty"`
-	}{[]finding{}, []blindSpot{}, s.options.Recording}
+		Findings   []clusterFinding `json:"findings"`
+		BlindSpots []blindSpot      `json:"blind_spots"`
+		Recording  string           `json:"recording,omitempty"`
+		Omitted    int              `json:"omitted_findings,omitempty"`
+	}{[]clusterFinding{}, []blindSpot{}, s.options.Recording, 0}
 	for _, v := range views {
 		p, cluster := v.served.Load(), s.nameAmongSeveral(v)
-		for _, f := range p.Findings {
-			reply.Findings = append(reply.Findings, finding{cluster, f})
+		shown := finding.AtMost(p.Findings, p.Selection.Limit(snapshot.Findings))
+		reply.Omitted += len(p.Findings) - len(shown)
+		for _, f := range shown {
+			reply.Findings = append(reply.Findings, clusterFinding{cluster, f})
 		}
 		for _, b := range p.BlindSpots {
 			reply.BlindSpots = append(reply.BlindSpots, blindSpot{cluster, b})
 		}
 	}
-	serveJSON(w, reply)
+	return reply
 }
 
 func (s *Server) nameAmongSeveral(v *View) string {
@@ -39,11 +46,4 @@ func (s *Server) nameAmongSeveral(v *View) string {
 		return v.options.Cluster
 	}
 	return ""
-}
-
-func serveJSON(w http.ResponseWriter, value any) {
-	w.Header().Set("Content-Type", "application/json")
-	encoder := json.NewEncoder(w)
-	encoder.SetIndent("", "  ")
-	_ = encoder.Encode(value)
 }

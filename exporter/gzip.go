@@ -5,52 +5,57 @@ import (
 	"encoding/binary"
 	"hash/crc32"
 	"io"
+	"net"
+	"slices"
 	"sync"
 
 	"github.com/klauspost/compress/flate"
-	"github.com/klauspost/compress/gzip"
 )
 
-// gzipHead is the beginning of a gzip stream, which each scrape ends with a tail of its own.
-// Two whole gzip members would be simpler, but curl stops after the first.
+// gzipHead is the beginning of a gzip stream, in parts that were each compressed once. A scrape ends it with a tail of its own.
+// Whole gzip members would be simpler, but curl stops after the first.
 type gzipHead struct {
-	bytes     []byte
+	parts     [][]byte
 	crc, size uint32
-	// text is inflated when somebody first wants it so. Prometheus never does.
-	text func() []byte
 }
 
-// The writers below cannot fail: their level is valid and they write to memory.
+func newGzipHead() gzipHead {
+	return gzipHead{parts: [][]byte{{0x1f, 0x8b, 8, 0, 0, 0, 0, 0, 0, 0xff}}} // No name and no time.
+}
 
-func newGzipHead(write func(io.Writer)) gzipHead {
+// Write only counts.
+func (h *gzipHead) Write(text []byte) (int, error) {
+	h.crc, h.size = crc32.Update(h.crc, crc32.IEEETable, text), h.size+uint32(len(text))
+	return len(text), nil
+}
+
+// deflaters keeps compressors, of a megabyte each. They cannot fail: their level is valid and they write to memory.
+var deflaters = sync.Pool{New: func() any { w, _ := flate.NewWriter(nil, flate.BestSpeed); return w }}
+
+// with gives a longer head.
+func (h gzipHead) with(write func(io.Writer)) gzipHead {
 	var out bytes.Buffer
-	w, _ := gzip.NewWriterLevel(&out, gzip.BestSpeed)
-	write(w)
+	w, _ := deflaters.Get().(*flate.Writer)
+	defer deflaters.Put(w)
+	w.Reset(&out)
+	write(io.MultiWriter(w, &h))
 	_ = w.Flush()
-	head := out.Len()
-	_ = w.Close() // For its trailer.
-	trailer := out.Bytes()[out.Len()-8:]
-	h := gzipHead{bytes: out.Bytes()[:head], crc: binary.LittleEndian.Uint32(trailer), size: binary.LittleEndian.Uint32(trailer[4:])}
-	h.text = sync.OnceValue(func() []byte {
-		r, _ := gzip.NewReader(bytes.NewReader(out.Bytes()))
-		text := make([]byte, h.size)
-		_, _ = io.ReadFull(r, text)
-		return text
-	})
+	w.Reset(nil)
+	h.parts = append(slices.Clip(h.parts), bytes.Clone(out.Bytes()))
 	return h
 }
 
-// finish returns the bytes that complete the stream with more text. It keeps its compressor, a megabyte, in the pool.
-func (h gzipHead) finish(text []byte, pool *sync.Pool) []byte {
-	var out bytes.Buffer
-	w, pooled := pool.Get().(*flate.Writer)
-	if !pooled {
-		w, _ = flate.NewWriter(nil, flate.BestSpeed)
+// gzipped gives the whole stream, with a tail.
+func (h gzipHead) gzipped(tail []byte) net.Buffers {
+	h = h.with(func(w io.Writer) { _, _ = w.Write(tail) })
+	lastBlock := []byte{1, 0, 0, 0xff, 0xff}
+	return append(h.parts, binary.LittleEndian.AppendUint32(binary.LittleEndian.AppendUint32(lastBlock, h.crc), h.size))
+}
+
+// writeText inflates the head each time, since its text is twenty times as large. Prometheus never wants that.
+func (h gzipHead) writeText(w io.Writer, tail []byte) {
+	deflated := net.Buffers(slices.Clone(h.parts[1:]))
+	if _, err := io.CopyN(w, flate.NewReader(&deflated), int64(h.size)); err == nil {
+		_, _ = w.Write(tail)
 	}
-	defer pool.Put(w)
-	w.Reset(&out)
-	_, _ = w.Write(text)
-	_ = w.Close()
-	end := binary.LittleEndian.AppendUint32(out.Bytes(), crc32.Update(h.crc, crc32.IEEETable, text))
-	return binary.LittleEndian.AppendUint32(end, h.size+uint32(len(text)))
 }

@@ -6,8 +6,11 @@ import (
 	"io"
 	"maps"
 	"net/http"
+	"slices"
 	"strconv"
 	"strings"
+	"sync"
+	"sync/atomic"
 
 	"github.com/prometheus/common/expfmt"
 
@@ -15,37 +18,52 @@ import (
 	"yarn_exporter/internal/snapshot"
 )
 
-// page is a snapshot, and the bulk of /metrics rendered from it.
+// page is a snapshot, and what has been rendered from it.
 type page struct {
 	*snapshot.Snapshot
-	bulk    gzipHead
-	dropped families.Dropped
+	// Each of these goes on from the one before: the families of the lists, of the use over time, and those derived from the lists.
+	bulk, usage, head    gzipHead
+	bulkDropped, dropped families.Dropped
+	// live renders the families that change with each snapshot, once. What it gives must not be changed.
+	live func() []byte
+	// serial is greater in each later page of any view. hostsSerial is that of the first with these hosts.
+	serial, hostsSerial uint64
 }
 
-func blankPage() *page { return &page{bulk: newGzipHead(func(io.Writer) {})} }
+var serials atomic.Uint64
 
 func (v *View) render(next *snapshot.Snapshot) {
-	if last := v.served.Load(); last != nil && families.SameBulk(last.Bulk, next.Bulk) {
-		v.served.Store(&page{next, last.bulk, last.dropped})
-		return
+	last, p := v.served.Load(), &page{}
+	if last != nil {
+		*p = *last
 	}
-	p := &page{Snapshot: next}
-	p.bulk = newGzipHead(func(w io.Writer) { p.dropped = families.Bulk(w, next) })
+	p.Snapshot, p.serial = next, serials.Add(1)
+	if last == nil || len(last.Hosts) != len(next.Hosts) || len(next.Hosts) == 0 || &last.Hosts[0] != &next.Hosts[0] {
+		p.hostsSerial = p.serial
+	}
+	newBulk := last == nil || !families.SameBulk(last.Bulk, next.Bulk)
+	if newBulk {
+		p.bulk = newGzipHead().with(func(w io.Writer) { p.bulkDropped = families.Bulk(w, next) })
+	}
+	newUsage := newBulk || last.Usage != next.Usage
+	if newUsage {
+		p.usage = p.bulk.with(func(w io.Writer) { families.Usage(w, next) })
+	}
+	if newUsage || !families.SameDerived(last.Bulk, next.Bulk) {
+		p.head = p.usage.with(func(w io.Writer) { p.dropped = p.bulkDropped.With(families.Derived(w, next)) })
+	}
+	p.live = sync.OnceValue(func() []byte { return slices.Clip(families.Live(nil, next, maps.Clone(p.dropped))) })
 	v.served.Store(p)
 }
 
-// live renders the families that change with each snapshot.
-func (p *page) live() []byte { return families.Live(nil, p.Snapshot, maps.Clone(p.dropped)) }
-
-// metrics gives a page in two parts. The process's own metrics go with a lone cluster's, or else stand alone.
-func (s *Server) metrics(views []*View) (p *page, tail []byte) {
-	if len(views) == 1 {
-		p = views[0].served.Load()
-		if tail = p.live(); s.several() {
-			return p, tail
+// metrics gives a page in two parts, which do not keep its snapshot alive. The process's own metrics go with a lone
+// cluster's, or else stand alone.
+func (s *Server) metrics(views []*View) (head gzipHead, tail []byte) {
+	if head = newGzipHead(); len(views) == 1 {
+		p := views[0].served.Load()
+		if head, tail = p.head, p.live(); s.several() {
+			return head, tail
 		}
-	} else {
-		p = s.blank()
 	}
 	text := bytes.NewBuffer(tail)
 	gathered, err := s.own.Gather()
@@ -56,24 +74,25 @@ func (s *Server) metrics(views []*View) (p *page, tail []byte) {
 	if err != nil {
 		s.options.Logger.Error("Some of the process's metrics are left out", "err", err)
 	}
-	return p, text.Bytes()
+	return head, text.Bytes()
 }
 
 func (s *Server) serveMetrics(w http.ResponseWriter, r *http.Request, views []*View) {
-	p, tail := s.metrics(views)
+	head, tail := s.metrics(views)
 	w.Header().Set("Content-Type", "text/plain; version=0.0.4; charset=utf-8")
 	w.Header().Set("Vary", "Accept-Encoding")
-	head := p.bulk.bytes
-	if acceptsGzip(r) {
-		w.Header().Set("Content-Encoding", "gzip")
-		tail = p.bulk.finish(tail, &s.deflaters)
-	} else {
-		head = p.bulk.text()
+	if !acceptsGzip(r) {
+		w.Header().Set("Content-Length", strconv.Itoa(int(head.size)+len(tail)))
+		head.writeText(w, tail)
+		return
 	}
-	w.Header().Set("Content-Length", strconv.Itoa(len(head)+len(tail)))
-	if _, err := w.Write(head); err == nil {
-		_, _ = w.Write(tail)
+	parts, length := head.gzipped(tail), 0
+	for _, part := range parts {
+		length += len(part)
 	}
+	w.Header().Set("Content-Encoding", "gzip")
+	w.Header().Set("Content-Length", strconv.Itoa(length))
+	_, _ = parts.WriteTo(w)
 }
 
 func acceptsGzip(r *http.Request) bool {

@@ -32,9 +32,11 @@ type PushOptions struct {
 }
 
 // Push sends every cluster's page at each interval, until the context ends. It may be called once.
-// A push that fails is counted and dropped: the next one has newer values.
+// A push that fails is counted and dropped: the next one has newer values. It is sent through http.DefaultTransport.
 func (s *Server) Push(ctx context.Context, options PushOptions) {
-	pushes := prometheus.NewCounterVec(prometheus.CounterOpts{Name: "yarn_exporter_pushes_total", Help: "Pages sent to --push.url."}, []string{"result"})
+	pushes := prometheus.NewCounterVec(prometheus.CounterOpts{
+		Name: "yarn_exporter_pushes_total", Help: "Pages sent to --push.url.",
+	}, []string{"result"})
 	successes, failures := pushes.WithLabelValues("success"), pushes.WithLabelValues("failure")
 	s.own.MustRegister(pushes)
 	ticker := time.NewTicker(options.Interval)
@@ -60,7 +62,7 @@ func (s *Server) Push(ctx context.Context, options PushOptions) {
 		}
 		switch {
 		case failure != nil && !failing:
-			s.options.Logger.Warn("Pushes fail; check --push.url and --push.header-file", "host", options.URL.Host, "err", failure)
+			s.options.Logger.Warn("Pushes fail; check --push.url and the other --push flags", "host", options.URL.Host, "err", failure)
 		case failure == nil && failing:
 			s.options.Logger.Info("Pushes work again")
 		}
@@ -88,16 +90,23 @@ func (s *Server) pushAll(ctx context.Context, options PushOptions) []error {
 			labels[clusterLabel] = views[0].options.Cluster
 		}
 		maps.Copy(labels, options.Labels)
-		sending.Go(func() { errs[i] = push(ctx, options, labels, func(w io.Writer) { s.writePage(w, views) }) })
+		sending.Go(func() {
+			errs[i] = push(ctx, options, labels, func(w io.Writer) { s.writePage(w, views, labels["node"] != "") })
+		})
 	}
 	sending.Wait()
 	return errs
 }
 
-func (s *Server) writePage(w io.Writer, views []*View) {
-	p, tail := s.metrics(views)
-	_, _ = w.Write(p.bulk.text())
-	_, _ = w.Write(tail)
+// ownNode matches the one sample of an agent that has the label which a push adds to all.
+var ownNode = regexp.MustCompile(`(?m)^(yarn_node_failing_containers)\{node=".*"\}`)
+
+func (s *Server) writePage(w io.Writer, views []*View, addsNode bool) {
+	head, tail := s.metrics(views)
+	if addsNode {
+		tail = ownNode.ReplaceAll(tail, []byte("$1"))
+	}
+	head.writeText(w, tail)
 }
 
 // quoted matches the URL and the reply in the library's errors. Either may hold a token.
@@ -128,7 +137,9 @@ func push(ctx context.Context, options PushOptions, labels map[string]string, wr
 			}
 		},
 	})
-	err := metrics.PushMetricsExt(ctx, options.URL.String(), write, &metrics.PushOptions{Method: http.MethodPost, Headers: headers, ExtraLabels: strings.Join(pairs, ",")})
+	err := metrics.PushMetricsExt(ctx, options.URL.String(), write, &metrics.PushOptions{
+		Method: http.MethodPost, Headers: headers, ExtraLabels: strings.Join(pairs, ","),
+	})
 	if err == nil || ctx.Err() != nil {
 		return context.Cause(ctx)
 	}

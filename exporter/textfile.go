@@ -1,6 +1,7 @@
 package exporter
 
 import (
+	"bytes"
 	"errors"
 	"os"
 	"path/filepath"
@@ -23,7 +24,9 @@ func writeTextfile(path string, page []byte) error {
 // keepTextfile logs one line when writing fails, and one when it works again.
 func (v *View) keepTextfile() {
 	p := v.served.Load()
-	err := writeTextfile(v.options.Textfile, append(p.live(), p.bulk.text()...))
+	var page bytes.Buffer
+	p.head.writeText(&page, p.live())
+	err := writeTextfile(v.options.Textfile, page.Bytes())
 	switch {
 	case err != nil && !v.textfileFailed:
 		v.options.Logger.Error("The text file cannot be written", "err", err)

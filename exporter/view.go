@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"context"
 	"log/slog"
+	"sync"
 	"sync/atomic"
 
+	"yarn_exporter/internal/incident"
 	"yarn_exporter/internal/snapshot"
 )
 
@@ -19,7 +21,9 @@ type ViewOptions struct {
 	Node bool
 	// Textfile, if set, is a file that is kept up to date with the metrics, less those of our own process.
 	Textfile string
-	Logger   *slog.Logger
+	// History remembers what the snapshots show. By default it is one that keeps that in memory.
+	History *incident.History
+	Logger  *slog.Logger
 }
 
 // View is what is shown of one cluster, or of one node.
@@ -35,6 +39,9 @@ type View struct {
 func NewView(options ViewOptions) *View {
 	options.Logger = cmp.Or(options.Logger, slog.New(slog.DiscardHandler))
 	options.Cluster, options.NodePort = cmp.Or(options.Cluster, "default"), cmp.Or(options.NodePort, 19459)
+	if options.History == nil {
+		options.History = incident.New(options.Cluster, nil)
+	}
 	v := &View{options: options, offered: make(chan *snapshot.Snapshot, 1)}
 	if options.Node {
 		v.render(snapshot.EmptyNode())
@@ -55,9 +62,13 @@ func (v *View) Publish(next *snapshot.Snapshot) {
 
 // Run renders published snapshots until the context ends.
 func (v *View) Run(ctx context.Context) {
+	var writing sync.WaitGroup
+	defer writing.Wait()
+	writing.Go(func() { v.options.History.Run(ctx) })
 	for {
 		select {
 		case next := <-v.offered:
+			v.options.History.Observe(next)
 			if v.render(next); v.options.Textfile != "" {
 				v.keepTextfile()
 			}

@@ -13,6 +13,9 @@ route:
       receiver: page
       group_wait: 10s
       repeat_interval: 2h
+    # The nodes of a rack that dies are found up to a poll or two apart. Waiting for them all makes one notification.
+    - matchers: [alertname="YarnNodeSilent"]
+      group_wait: 1m
     - matchers: [severity="info"]
       receiver: nobody
 
@@ -32,7 +35,7 @@ inhibit_rules:
 
   - source_matchers: [alertname="YarnSchedulerStalled"]
     target_matchers:
-      - alertname=~"Yarn(Reservation.+|AssignmentRateCollapsed|SchedulerSaturated|EventBacklog|SubmissionsHang|ApplicationsWaiting|AMLimitReached|AMNotRegistering)"
+      - alertname=~"Yarn(Reservation.+|SchedulerStallSuspected|Deadlock|AssignmentRateCollapsed|SchedulerSaturated|EventBacklog|SubmissionsHang|ApplicationsWaiting|AMLimitReached|AMNotRegistering)"
     equal: [job, yarn_cluster]
 
   - source_matchers: [alertname="YarnReservationStuck"]
@@ -42,15 +45,22 @@ inhibit_rules:
     target_matchers: [alertname="YarnReservationHeldLong"]
     equal: [job, yarn_cluster, queue]
 
+  - source_matchers: [alertname="YarnDeadlock"]
+    target_matchers: [alertname="YarnAMsFillQueue"]
+    equal: [job, yarn_cluster]
+
+  - source_matchers: [alertname="YarnNoRunningNodes"]
+    target_matchers: [alertname="YarnNoNodesForWork"]
+    equal: [job, yarn_cluster]
   - source_matchers: [alertname="YarnManyNodesLost"]
-    target_matchers: ['alertname=~"YarnNodeLost|YarnNoNodesForWork"']
+    target_matchers: ['alertname=~"YarnNodeLost|YarnNoNodesForWork|YarnNoRunningNodes"']
     equal: [job, yarn_cluster]
   - source_matchers: [alertname="YarnManyNodesUnhealthy"]
-    target_matchers: ['alertname=~"YarnNodeUnhealthy|YarnNoNodesForWork"']
+    target_matchers: ['alertname=~"YarnNodeUnhealthy|YarnNoNodesForWork|YarnNoRunningNodes"']
     equal: [job, yarn_cluster]
 
   # The agents are another job.
-  - source_matchers: [alertname="YarnNodeLost"]
+  - source_matchers: ['alertname=~"YarnNode(Lost|Silent)"']
     target_matchers: ['alertname=~"YarnNodeAgent(Down|Blind)"']
     equal: [yarn_cluster, node]
   - source_matchers: [alertname="YarnNodeUnhealthy"]

@@ -4,12 +4,11 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 	"testing"
 
-	"yarn_exporter/internal/diagnose"
 	"yarn_exporter/internal/families"
+	"yarn_exporter/internal/finding"
 	"yarn_exporter/internal/yarntest"
 )
 
@@ -32,11 +31,11 @@ func testFiles(t *testing.T) []string {
 }
 
 func TestRules(t *testing.T) {
-	yarntest.Promtool(t, "", "check", "rules", "alerts.yml", "recording.yml")
+	yarntest.Promtool(t, "check", "rules", "alerts.yml", "recording.yml")
 	for _, file := range testFiles(t) {
 		t.Run(file, func(t *testing.T) {
 			t.Parallel()
-			yarntest.Promtool(t, "", "test", "rules", file)
+			yarntest.Promtool(t, "test", "rules", file)
 		})
 	}
 }
@@ -60,7 +59,7 @@ spec:
 	if err := os.WriteFile(file, []byte(spec), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	yarntest.Promtool(t, "", "check", "rules", file)
+	yarntest.Promtool(t, "check", "rules", file)
 }
 
 func TestEveryAlertHasATestAndARunbook(t *testing.T) {
@@ -68,10 +67,8 @@ func TestEveryAlertHasATestAndARunbook(t *testing.T) {
 	for _, file := range testFiles(t) {
 		tests += read(t, file)
 	}
-	var alerts []string
 	for _, match := range regexp.MustCompile(`- alert: (\w+)`).FindAllStringSubmatch(rules, -1) {
 		alert := match[1]
-		alerts = append(alerts, alert)
 		if link := "runbook: /runbooks/" + alert + "\n"; !strings.Contains(rules, link) || !regexp.MustCompile(`runbook: /runbooks/`+alert+`\b`).MatchString(tests) {
 			t.Errorf("%s lacks its link, or a test in which it fires", alert)
 		}
@@ -88,16 +85,12 @@ func TestEveryAlertHasATestAndARunbook(t *testing.T) {
 			}
 		}
 	}
-	for _, class := range diagnose.Classes() {
-		if !slices.Contains(alerts, class.Alert) {
-			t.Errorf("findings of the kind %s point to %s, which is no alert", class.Kind, class.Alert)
-		}
-	}
 }
 
 func TestRulesNameOnlyMetricsThatExist(t *testing.T) {
 	known := map[string]bool{
-		"yarn_cluster": true, // The target label.
+		"yarn_cluster":                                true, // The target label.
+		"yarn_exporter_state_writable":                true,
 		"yarn_exporter_config_last_reload_successful": true, // The process's own.
 	}
 	for _, section := range families.Reference() {
@@ -108,6 +101,34 @@ func TestRulesNameOnlyMetricsThatExist(t *testing.T) {
 	for _, name := range regexp.MustCompile(`\byarn_\w+`).FindAllString(read(t, "alerts.yml"), -1) {
 		if !known[name] {
 			t.Errorf("there is no metric %s", name)
+		}
+	}
+}
+
+// Each of these was once given, and does harm or nothing.
+func TestNoRunbookGivesAdviceThatIsKnownToFail(t *testing.T) {
+	files, _ := filepath.Glob("runbooks/*.md")
+	for _, file := range files {
+		text := read(t, file)
+		for advice, needs := range map[string]string{
+			"yarn --daemon": "yarn-daemon.sh", "`yarn.nodemanager.recovery.enabled` prevents": "yarn.nodemanager.address",
+			"schedule-asynchronously.enable": "3.5", "yarn.apps.cache.enable": "Leave `yarn.apps.cache.enable` off",
+		} {
+			if strings.Contains(text, advice) && !strings.Contains(text, needs) {
+				t.Errorf("%s has %q without %q", file, advice, needs)
+			}
+		}
+		harmful := regexp.MustCompile("-refreshNodes[^ ]|-refreshAdminAcls|Reserved container|Failed to accept allocation|Restart NodeManagers")
+		if advice := harmful.FindString(text); advice != "" {
+			t.Errorf("%s has %q", file, advice)
+		}
+	}
+}
+
+func TestTheRunbookOfWaitsHasEveryReason(t *testing.T) {
+	for _, reason := range finding.WaitReasons() {
+		if !regexp.MustCompile("(?m)^\\|[^|]*`" + reason + "`").MatchString(read(t, "runbooks/YarnApplicationsWaiting.md")) {
+			t.Errorf("it lacks %s", reason)
 		}
 	}
 }

@@ -12,6 +12,7 @@ import (
 
 	"golang.org/x/term"
 
+	"yarn_exporter/collectors"
 	"yarn_exporter/internal/config"
 	"yarn_exporter/internal/report"
 	"yarn_exporter/internal/snapshot"
@@ -50,7 +51,10 @@ func diagnoseCluster(ctx context.Context, c config.Config, logger *slog.Logger) 
 		if latest := time.Now().Add(-player.Length - time.Minute); start.After(latest.Add(time.Minute)) {
 			start = latest
 		}
-		if err := player.Play(ctx, start, options, func(s *snapshot.Snapshot, _ bool) {
+		if err := player.Play(ctx, start, options, func(s *snapshot.Snapshot, last bool) {
+			if s.Taken.Sub(start) < c.ReplaySkip && !last {
+				return
+			}
 			if watched := watch.Observe(s); c.Duration > 0 && watched >= c.Duration {
 				stop()
 			}
@@ -58,7 +62,11 @@ func diagnoseCluster(ctx context.Context, c config.Config, logger *slog.Logger) 
 			return err
 		}
 	} else {
-		cluster, err := liveCluster(c.Cluster, options)
+		var err error
+		if options.Transport, err = wayInto(c.Cluster); err != nil {
+			return err
+		}
+		cluster, err := collectors.New(options)
 		if err != nil {
 			return err
 		}
@@ -105,7 +113,8 @@ func newProgress(length time.Duration) progress {
 func (p progress) show(watched time.Duration, s *snapshot.Snapshot) {
 	if p.terminal {
 		verdict, _ := s.Verdict()
-		fmt.Fprintf(os.Stderr, "\r\x1b[KWatching: %v of %v; so far %s, %d findings (Ctrl-C ends early)", watched.Round(time.Second), p.length, verdict, len(s.Findings))
+		fmt.Fprintf(os.Stderr, "\r\x1b[KWatching: %v of %v; so far %s, %d findings (Ctrl-C ends early)",
+			watched.Round(time.Second), p.length, verdict, len(s.Findings))
 	}
 }
 

@@ -7,9 +7,12 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"net/http"
 	"os"
 	"os/signal"
+	"runtime"
 	"runtime/debug"
+	"strings"
 	"syscall"
 
 	"github.com/prometheus/common/promslog"
@@ -18,6 +21,7 @@ import (
 	"yarn_exporter/collectors"
 	"yarn_exporter/internal/access"
 	"yarn_exporter/internal/config"
+	"yarn_exporter/internal/report"
 )
 
 // exitFailure leaves 1 and 2 free to report on a cluster.
@@ -31,7 +35,9 @@ func main() {
 		os.Exit(int(verdict))
 	}
 	if err != nil {
-		fmt.Fprintln(os.Stderr, "yarn_exporter:", err)
+		for line := range strings.Lines("yarn_exporter: " + err.Error()) { // It may quote a directory's name.
+			fmt.Fprintln(os.Stderr, report.Printable(strings.TrimSuffix(line, "\n")))
+		}
 		os.Exit(exitFailure)
 	}
 }
@@ -46,6 +52,21 @@ func run(ctx context.Context, args []string) error {
 		return err
 	}
 	logger := promslog.New(&c.Log)
+	limitMemory(len(c.Clusters))
+	if !c.Profiling {
+		runtime.MemProfileRate = 0 // Its tables take over a megabyte.
+	}
+	for _, cluster := range c.Clusters {
+		if cluster.Warning != "" && !c.Check {
+			logger.Warn("The ResourceManager's host is a guess", "why", cluster.Warning)
+		}
+	}
+	if c.Push.URL != nil {
+		// The push library takes no client. Nothing else in this process uses the default one.
+		if http.DefaultTransport, err = c.Push.Transport(); err != nil {
+			return err
+		}
+	}
 	switch {
 	case c.Check:
 		return check(c, logger)
@@ -57,6 +78,8 @@ func run(ctx context.Context, args []string) error {
 		return serveDemo(ctx, c, logger)
 	case c.Command == config.Node:
 		return serveNode(ctx, c, logger)
+	case c.Command == config.Ticket:
+		return ticket(c.State)
 	case c.Command == config.Sweep:
 		return sweep(ctx, c)
 	case c.Replay != "":
@@ -65,12 +88,12 @@ func run(ctx context.Context, args []string) error {
 	return serveLive(ctx, c, read, logger)
 }
 
-// liveCluster gives the options a way into the cluster.
-func liveCluster(c config.Cluster, options collectors.Options) (_ *collectors.Cluster, err error) {
-	if options.Transport, err = access.NewTransport(c.Access); err != nil {
+func wayInto(c config.Cluster) (http.RoundTripper, error) {
+	transport, err := access.NewTransport(c.Access)
+	if err != nil {
 		return nil, fmt.Errorf("cluster %s: %w", cmp.Or(c.Name, "default"), err)
 	}
-	return collectors.New(options)
+	return transport, nil
 }
 
 func clusterOptions(c config.Cluster, logger *slog.Logger) collectors.Options {
@@ -78,6 +101,8 @@ func clusterOptions(c config.Cluster, logger *slog.Logger) collectors.Options {
 		URLs:           c.URLs,
 		PollInterval:   c.PollInterval,
 		JMXCachePeriod: c.JMXCachePeriod,
+		ListTimeout:    c.ListTimeout,
+		NoThreadDumps:  !c.ThreadDumps,
 		NoActivities:   !c.Activities,
 		MaxReplyBytes:  c.MaxReplyBytes,
 		Collectors:     c.Collectors,

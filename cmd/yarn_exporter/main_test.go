@@ -37,6 +37,7 @@ func TestCommandLine(t *testing.T) {
 			nm.States[yarntest.ContainerID(1)] = "RUNNING"
 			nodeManager := httptest.NewServer(nm)
 			env.Defer(nodeManager.Close)
+			env.Setenv("ESCAPE", "\x1b\xff")
 			env.Setenv("NM", nodeManager.URL)
 			env.Setenv("RECORDINGS", lab.Path("e2e", "recordings", "3.4.1"))
 			timeline, err := lab.LoadTimeline(lab.Path("e2e", "recordings", "3.4.1", "waiting-limits.timeline"))

@@ -14,8 +14,10 @@ import (
 	"yarn_exporter/exporter"
 	"yarn_exporter/internal/access"
 	"yarn_exporter/internal/config"
-	"yarn_exporter/internal/diagnose"
+	"yarn_exporter/internal/finding"
+	"yarn_exporter/internal/report"
 	"yarn_exporter/internal/snapshot"
+	"yarn_exporter/internal/words"
 )
 
 func nodeOptions(c config.Config, logger *slog.Logger) (collectors.NodeOptions, error) {
@@ -36,17 +38,29 @@ func serveNode(ctx context.Context, c config.Config, logger *slog.Logger) error 
 	if err != nil {
 		return err
 	}
-	if c.Agent.Textfile != "" {
-		probe, err := os.CreateTemp(filepath.Dir(c.Agent.Textfile), ".probe")
-		if err != nil {
-			return fmt.Errorf("--textfile needs a directory that this user may write to: %w", err)
-		}
-		_, _ = probe.Close(), os.Remove(probe.Name())
+	if err := checkTextfile(c.Agent.Textfile); err != nil {
+		return err
 	}
-	return serveOne(ctx, c, exporter.Options{Logger: logger}, func(ctx context.Context, publish func(*snapshot.Snapshot)) error {
+	past, err := openHistories(ctx, c.State, logger)
+	if err != nil {
+		return err
+	}
+	server := exporter.Options{Collectors: past.metrics(), Logger: logger}
+	return serveOne(ctx, c, server, past.of(c.Name), func(ctx context.Context, publish func(*snapshot.Snapshot)) error {
 		node.Run(ctx, publish)
 		return nil
 	})
+}
+
+func checkTextfile(path string) error {
+	if path == "" {
+		return nil
+	}
+	probe, err := os.CreateTemp(filepath.Dir(path), ".probe")
+	if err != nil {
+		return fmt.Errorf("--textfile needs a directory that this user may write to: %w", err)
+	}
+	return errors.Join(probe.Close(), os.Remove(probe.Name()))
 }
 
 func sweep(ctx context.Context, c config.Config) error {
@@ -58,18 +72,19 @@ func sweep(ctx context.Context, c config.Config) error {
 	if err != nil {
 		return err
 	}
-	census, err := sweeper.Find(ctx, func(suspects int) {
-		fmt.Fprintf(os.Stderr, "%s without a container; asking again in %v.\n", diagnose.Count(suspects, "cgroup is", "cgroups are"), c.Agent.Grace.Round(time.Millisecond))
+	summary, err := sweeper.Find(ctx, func(suspects int) {
+		fmt.Fprintf(os.Stderr, "%s without a container; asking again in %v.\n",
+			words.Count(suspects, "cgroup is", "cgroups are"), c.Agent.Grace.Round(time.Millisecond))
 	})
 	if err != nil {
 		return fmt.Errorf("cannot tell what has leaked, so nothing is removed: %w", err)
 	}
-	if census == nil {
+	if summary == nil {
 		fmt.Printf("This NodeManager makes no cgroups: %s.\n", c.Agent.NoCgroups)
 		return nil
 	}
 	removed, failure := 0, error(nil)
-	for _, leak := range census.Leaks {
+	for _, leak := range summary.Leaks {
 		outcome := leak.Holds()
 		if c.Agent.Remove && leak.Processes == 0 && ctx.Err() == nil {
 			if err := sweeper.Remove(ctx, leak.ID); err != nil {
@@ -78,19 +93,19 @@ func sweep(ctx context.Context, c config.Config) error {
 				outcome, removed = "is removed", removed+1
 			}
 		}
-		fmt.Println(leak.ID, outcome)
+		fmt.Println(report.Printable(leak.ID + " " + outcome))
 	}
-	counts := census.Counts
+	counts := summary.Counts
 	fmt.Printf("%d live, %d leaked with processes, %d leaked and empty, %d unknown; %d removed.\n",
-		counts[diagnose.CgroupLive], counts[diagnose.LeakedPopulated], counts[diagnose.LeakedEmpty], counts[diagnose.CgroupUnknown], removed)
+		counts[finding.CgroupLive], counts[finding.LeakedPopulated], counts[finding.LeakedEmpty], counts[finding.CgroupUnknown], removed)
 	switch {
 	case errors.Is(failure, fs.ErrPermission):
 		return errors.New("some could not be removed: run it as root, or as the owner of the hierarchy")
 	case failure != nil || ctx.Err() != nil:
 		return errors.New("some were not removed: see above")
-	case census.Unseen != "":
-		return fmt.Errorf("of a cgroup without a container, %s; it is left alone", census.Unseen)
-	case !c.Agent.Remove && counts[diagnose.LeakedEmpty] > 0:
+	case summary.Unseen != "":
+		return fmt.Errorf("of a cgroup without a container, %s; it is left alone", summary.Unseen)
+	case !c.Agent.Remove && counts[finding.LeakedEmpty] > 0:
 		fmt.Println("Pass --remove to remove the empty ones.")
 	}
 	return nil

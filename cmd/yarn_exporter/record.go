@@ -32,15 +32,7 @@ func record(ctx context.Context, c config.Config, logger *slog.Logger) error {
 	}
 	defer file.Close()
 
-	header := recording.Header{PollIntervalMs: c.PollInterval.Milliseconds(), JMXCachePeriodMs: c.JMXCachePeriod.Milliseconds()}
-	for _, typed := range c.URLs {
-		address, err := yarn.ParseAddress(typed)
-		if err != nil {
-			return err
-		}
-		header.URLs = append(header.URLs, address.String())
-	}
-	recorder, err := recording.NewRecorder(file, header, transport)
+	recorder, err := recording.NewRecorder(file, headerFor(c.Cluster), transport)
 	if err != nil {
 		return err
 	}
@@ -68,8 +60,18 @@ func record(ctx context.Context, c config.Config, logger *slog.Logger) error {
 		return fmt.Errorf("the recording is cut short: %w", err)
 	}
 	if !answered {
-		return fmt.Errorf("no ResourceManager answered, so %s holds only failures: mend what the log above names, and remove the file before you try again", c.RecordFile)
+		return fmt.Errorf("no ResourceManager answered, so %s holds only failures: "+
+			"fix what the log above names, and remove the file before you try again", c.RecordFile)
 	}
 	logger.Info("Recorded", "file", c.RecordFile)
 	return nil
+}
+
+func headerFor(c config.Cluster) recording.Header {
+	header := recording.Header{PollIntervalMs: c.PollInterval.Milliseconds(), JMXCachePeriodMs: c.JMXCachePeriod.Milliseconds()}
+	for _, typed := range c.URLs {
+		address, _ := yarn.ParseAddress(typed) // It has been checked.
+		header.URLs = append(header.URLs, address.String())
+	}
+	return header
 }

@@ -5,13 +5,18 @@ import (
 	"fmt"
 	"net"
 	"net/http"
+	"os/signal"
+	"path"
+	"strings"
 	"sync"
+	"syscall"
 	"time"
 
 	"github.com/prometheus/exporter-toolkit/web"
 
 	"yarn_exporter/exporter"
 	"yarn_exporter/internal/config"
+	"yarn_exporter/internal/incident"
 	"yarn_exporter/internal/snapshot"
 )
 
@@ -29,9 +34,11 @@ func show(ctx context.Context, view *exporter.View, poll func()) {
 }
 
 // serveOne serves a recording or a node.
-func serveOne(ctx context.Context, c config.Config, options exporter.Options, feed feed) error {
+func serveOne(ctx context.Context, c config.Config, options exporter.Options, history *incident.History, feed feed) error {
+	signal.Ignore(syscall.SIGHUP) // There is nothing to reload: certificates and secrets are read again as they change.
 	view := exporter.NewView(exporter.ViewOptions{
-		Cluster: c.Name, NodePort: int(c.NodePort), Node: c.Command == config.Node, Textfile: c.Agent.Textfile, Logger: options.Logger,
+		Cluster: c.Name, NodePort: int(c.NodePort), Node: c.Command == config.Node, Textfile: c.Agent.Textfile,
+		History: history, Logger: options.Logger,
 	})
 	return serve(ctx, c, options, []*exporter.View{view}, func(ctx context.Context, _ *exporter.Server) (err error) {
 		ctx, stop := context.WithCancel(ctx)
@@ -46,7 +53,10 @@ func serveOne(ctx context.Context, c config.Config, options exporter.Options, fe
 }
 
 // serve listens until the context ends, and then lets requests in flight finish. It calls poll to feed the views.
-func serve(parent context.Context, c config.Config, options exporter.Options, views []*exporter.View, poll func(context.Context, *exporter.Server) error) error {
+func serve(
+	parent context.Context, c config.Config, options exporter.Options, views []*exporter.View,
+	poll func(context.Context, *exporter.Server) error,
+) error {
 	ctx, fail := context.WithCancelCause(parent)
 	options.RoutePrefix, options.Profiling = c.RoutePrefix, c.Profiling
 	handler := exporter.New(options, views...)
@@ -65,11 +75,12 @@ func serve(parent context.Context, c config.Config, options exporter.Options, vi
 		}
 	}
 	server := &http.Server{
-		Handler: handler, ReadHeaderTimeout: 10 * time.Second, ReadTimeout: time.Minute, WriteTimeout: time.Minute, IdleTimeout: 5 * time.Minute,
+		Handler: handler, ReadHeaderTimeout: 10 * time.Second, ReadTimeout: time.Minute,
+		WriteTimeout: time.Minute, IdleTimeout: 5 * time.Minute,
 		// Hadoop is left alone until the port is ours.
 		BaseContext: func(listener net.Listener) context.Context {
 			if options.Recording != "" {
-				fmt.Printf("Playing the recording %q, not a live cluster, at http://%s/\n", options.Recording, listener.Addr())
+				fmt.Printf("Playing the recording %q, not a live cluster, at %s\n", options.Recording, pageURL(c, listener))
 			}
 			start.Do(work)
 			return context.Background()
@@ -94,6 +105,14 @@ func serve(parent context.Context, c config.Config, options exporter.Options, vi
 		return nil
 	}
 	return context.Cause(ctx)
+}
+
+func pageURL(c config.Config, listener net.Listener) string {
+	scheme := "http://"
+	if c.ServesTLS() {
+		scheme = "https://"
+	}
+	return scheme + listener.Addr().String() + strings.TrimSuffix(path.Clean("/"+c.RoutePrefix), "/") + "/"
 }
 
 func explainListen(err error) error {

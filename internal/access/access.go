@@ -38,8 +38,16 @@ func NewTransport(s Settings, options ...config.HTTPClientOption) (http.RoundTri
 	if err := s.checkFiles(); err != nil {
 		return nil, err
 	}
-	return redacting{inflating{s.User, newNegotiator(next, s.Kerberos.ticketFor)}}, nil
+	return transport{redacting{inflating{s.User, newNegotiator(next, s.Kerberos.ticketFor)}}, next}, nil
 }
+
+// transport can close the connections below its layers.
+type transport struct {
+	http.RoundTripper
+	lowest http.RoundTripper
+}
+
+func (t transport) CloseIdleConnections() { (&http.Client{Transport: t.lowest}).CloseIdleConnections() }
 
 // checkFiles reads those that would otherwise be read first for a request.
 func (s Settings) checkFiles() (err error) {

@@ -103,12 +103,13 @@ func TestARefusalDoesNotRepeatCredentials(t *testing.T) {
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		_, password, _ := r.BasicAuth()
 		w.WriteHeader(http.StatusForbidden)
-		_ = json.NewEncoder(w).Encode(map[string]any{"RemoteException": map[string]string{"message": "bad " + r.Header.Get("Authorization") + " " + password}})
+		_ = json.NewEncoder(w).Encode(map[string]any{"RemoteException": map[string]string{"message": "bad " + r.Header.Get("Authorization") + " " + password + r.Header.Get("X-Key")}})
 	}))
 	defer server.Close()
 	for want, client := range map[string]config.HTTPClientConfig{
 		`("bad Bearer ... ")`:   {Authorization: &config.Authorization{Type: "Bearer", Credentials: "secret"}},
 		`("bad Basic ... ...")`: {BasicAuth: &config.BasicAuth{Username: "u", Password: "secret"}},
+		`("bad  ...")`:          {HTTPHeaders: &config.Headers{Headers: map[string]config.Header{"X-Key": {Secrets: []config.Secret{"se&cr<et=="}}}}},
 	} {
 		transport, err := NewTransport(Settings{HTTP: client})
 		if err != nil {

@@ -23,7 +23,8 @@ func explainKDC(err error, us *credentials.Credentials, service string) error {
 	case mentions(text, "C_PRINCIPAL_UNKNOWN"):
 		return kerberosError("the KDC does not know the principal %s: correct --kerberos.principal, or get a new keytab", principal)
 	case mentions(text, "S_PRINCIPAL_UNKNOWN"):
-		return kerberosError("the KDC does not know the service %s: put the host name of Hadoop's principal in the URL, or pass --kerberos.service", service)
+		return kerberosError("the KDC does not know the service %s: "+
+			"put the host name of Hadoop's principal in the URL, or pass --kerberos.service", service)
 	case mentions(text, "skew"):
 		return kerberosError(skewed)
 	case mentions(text, "CLIENT_REVOKED", "KEY_EXPIRED", "NAME_EXP"):
@@ -48,7 +49,11 @@ func explainRejection(status int, page string) error {
 	case mentions(page, "Ticket expired"):
 		return kerberosError("the server calls the ticket expired: run kinit, or compare its clock with the KDC's")
 	case status == http.StatusForbidden && !mentions(page, "GSSException", "Kerberos", "Negotiate", "AuthenticationException"):
-		return &yarn.Error{Cause: yarn.Denied, Message: "HTTP 403 Forbidden: add the exporter's user to yarn.admin.acl, and to hadoop.security.auth_to_local"}
+		return &yarn.Error{
+			Cause:   yarn.Denied,
+			Message: "HTTP 403 Forbidden: add the exporter's user to yarn.admin.acl, and to hadoop.security.auth_to_local",
+		}
 	}
-	return kerberosError("HTTP %d: the server refuses the ticket: check that its own keytab is current, and has the principal for the URL's host name or --kerberos.service", status)
+	return kerberosError("HTTP %d: the server refuses the ticket: "+
+		"check that its own keytab is current, and has the principal for the URL's host name or --kerberos.service", status)
 }

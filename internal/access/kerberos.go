@@ -96,7 +96,8 @@ func (k Kerberos) newClient() (_ *client.Client, err error) {
 		}
 	}
 	if len(conf.LibDefaults.DefaultTktEnctypeIDs) == 0 {
-		return nil, kerberosError("%s has no AES or RC4 key for %s: it is for %s; correct --kerberos.principal", k.Keytab, cmp.Or(k.Principal, held[0]), strings.Join(held, ", "))
+		return nil, kerberosError("%s has no AES or RC4 key for %s: it is for %s; correct --kerberos.principal",
+			k.Keytab, cmp.Or(k.Principal, held[0]), strings.Join(held, ", "))
 	}
 	// Active Directory does not know FAST's negotiation.
 	return client.NewWithKeytab(wantedName, wantedRealm, keys, conf.Config, client.DisablePAFXFAST(true)), nil
@@ -104,19 +105,23 @@ func (k Kerberos) newClient() (_ *client.Client, err error) {
 
 func cachedClient(conf krb5Conf) (*client.Client, error) {
 	name := cmp.Or(os.Getenv("KRB5CCNAME"), conf.cacheName, "/tmp/krb5cc_%{uid}")
-	path := strings.NewReplacer("%{uid}", fmt.Sprint(os.Getuid()), "%{euid}", fmt.Sprint(os.Geteuid()), "%{TEMP}", os.TempDir()).Replace(strings.TrimPrefix(name, "FILE:"))
+	path := strings.NewReplacer("%{uid}", fmt.Sprint(os.Getuid()), "%{euid}", fmt.Sprint(os.Geteuid()), "%{TEMP}", os.TempDir()).
+		Replace(strings.TrimPrefix(name, "FILE:"))
 	if kind, _, typed := strings.Cut(path, ":"); typed && !strings.Contains(kind, "/") {
-		return nil, kerberosError("the server wants Kerberos, and a ticket cache of the type %s cannot be read: pass --kerberos.keytab, or set KRB5CCNAME=FILE:/path and run kinit", kind)
+		return nil, kerberosError("the server wants Kerberos, and a ticket cache of the type %s cannot be read: "+
+			"pass --kerberos.keytab, or set KRB5CCNAME=FILE:/path and run kinit", kind)
 	}
 	if _, err := os.Stat(path); err != nil {
-		return nil, kerberosError("the server wants Kerberos, and there is no ticket cache at %s: pass --kerberos.keytab, or run kinit", path)
+		return nil, kerberosError("the server wants Kerberos, and there is no ticket cache at %s: pass --kerberos.keytab, or run kinit",
+			path)
 	}
 	cache, err := credentials.LoadCCache(path)
 	if err != nil {
 		return nil, kerberosError("the ticket cache %s cannot be read: pass --kerberos.keytab, or run kinit as this user", path)
 	}
 	c, err := client.NewFromCCache(cache, conf.Config, client.DisablePAFXFAST(true))
-	if err != nil || !slices.ContainsFunc(cache.GetEntries(), func(entry *credentials.Credential) bool { return entry.EndTime.After(time.Now()) }) {
+	valid := func(entry *credentials.Credential) bool { return entry.EndTime.After(time.Now()) }
+	if err != nil || !slices.ContainsFunc(cache.GetEntries(), valid) {
 		return nil, kerberosError("the ticket in %s has expired: run kinit, or pass --kerberos.keytab", path)
 	}
 	return c, nil

@@ -54,7 +54,8 @@ func readKrb5Conf(paths string) (krb5Conf, error) {
 		defaults.UDPPreferenceLimit = max(limit, 1)
 	}
 	defaults.DefaultTGSEnctypeIDs = []int32{
-		etypeID.AES256_CTS_HMAC_SHA1_96, etypeID.AES128_CTS_HMAC_SHA1_96, etypeID.AES256_CTS_HMAC_SHA384_192, etypeID.AES128_CTS_HMAC_SHA256_128, etypeID.RC4_HMAC,
+		etypeID.AES256_CTS_HMAC_SHA1_96, etypeID.AES128_CTS_HMAC_SHA1_96,
+		etypeID.AES256_CTS_HMAC_SHA384_192, etypeID.AES128_CTS_HMAC_SHA256_128, etypeID.RC4_HMAC,
 	}
 	return conf, nil
 }
@@ -79,7 +80,8 @@ func (r *krb5Reader) read(path string) error {
 		switch {
 		case len(words) == 0 || words[0][0] == '#' || words[0][0] == ';':
 		case words[0] == "include" || words[0] == "includedir":
-			if err := r.include(strings.TrimSpace(strings.TrimPrefix(strings.TrimSpace(line), words[0])), words[0] == "includedir"); err != nil {
+			included := strings.TrimSpace(strings.TrimPrefix(strings.TrimSpace(line), words[0]))
+			if err := r.include(included, words[0] == "includedir"); err != nil {
 				return err
 			}
 		case words[0][0] == '[':

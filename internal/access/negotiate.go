@@ -125,15 +125,17 @@ func (n *negotiator) token(ctx context.Context, d *daemon, host string, renew bo
 }
 
 func challenges(reply *http.Response) bool {
-	return reply.StatusCode == http.StatusUnauthorized && slices.ContainsFunc(reply.Header.Values("WWW-Authenticate"), func(offer string) bool {
-		return strings.Contains(strings.ToLower(offer), "negotiate")
-	})
+	return reply.StatusCode == http.StatusUnauthorized && slices.ContainsFunc(reply.Header.Values("WWW-Authenticate"),
+		func(offer string) bool {
+			return strings.Contains(strings.ToLower(offer), "negotiate")
+		})
 }
 
 // rejects tells a refused ticket from a user who is known and not allowed: that one gets a cookie.
 func rejects(reply *http.Response) bool {
 	return reply.StatusCode == http.StatusUnauthorized ||
-		reply.StatusCode == http.StatusForbidden && !slices.ContainsFunc(reply.Cookies(), func(c *http.Cookie) bool { return c.Value != "" })
+		reply.StatusCode == http.StatusForbidden && !slices.ContainsFunc(reply.Cookies(),
+			func(c *http.Cookie) bool { return c.Value != "" })
 }
 
 // discard returns the start of a reply, and frees its connection.

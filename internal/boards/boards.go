@@ -3,6 +3,7 @@ package boards
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -11,12 +12,15 @@ type Board struct {
 	// Name makes its file name and its uid.
 	Name         string
 	title, about string
-	variables    []variable
-	rows         []row
+	// from is where its range begins, if that is not an hour ago.
+	from      string
+	variables []variable
+	inputs    []input
+	rows      []row
 }
 
 // All lists the dashboards.
-func All() []Board { return []Board{overview(), scheduler(), queues(), nodes(), cost()} }
+func All() []Board { return []Board{overview(), scheduler(), queues(), nodes(), usage(), cost()} }
 
 // row is a titled group of panels. Each line of them shares the page's width equally.
 type row struct {
@@ -50,6 +54,9 @@ type state struct{ text, colour string }
 // variable picks values of a label from a metric.
 type variable struct{ label, metric string }
 
+// input is a number that the viewer types.
+type input struct{ name, label, example string }
+
 // graphOf takes pairs of a legend and a query.
 func graphOf(title, unit, about string, pairs ...string) panel {
 	p := panel{kind: graph, title: title, unit: unit, about: about}
@@ -60,7 +67,9 @@ func graphOf(title, unit, about string, pairs ...string) panel {
 }
 
 func numberOf(title, unit, about, promQL string, states ...state) panel {
-	return panel{kind: number, title: title, unit: unit, about: about, queries: []query{{"", ofCluster(promQL)}}, states: states, empty: "Unknown"}
+	return panel{
+		kind: number, title: title, unit: unit, about: about, queries: []query{{"", ofCluster(promQL)}}, states: states, empty: "Unknown",
+	}
 }
 
 func listOf(title, unit, about, promQL string) panel {
@@ -100,14 +109,33 @@ func (b Board) Queries(cluster, rateInterval string) []string {
 			}
 		}
 	}
-	values := []string{"$cluster", cluster, "$__rate_interval", rateInterval, "$top", "10"}
+	for i := range all {
+		all[i] = b.filledIn(all[i], cluster, rateInterval)
+	}
+	return all
+}
+
+// Query gives that of one panel, likewise. The range of time is an hour.
+func (b Board) Query(title, cluster string) string {
+	for _, r := range b.rows {
+		for _, p := range slices.Concat(r.lines...) {
+			if p.title == title {
+				return b.filledIn(p.queries[0].promQL, cluster, "1m")
+			}
+		}
+	}
+	return ""
+}
+
+func (b Board) filledIn(promQL, cluster, rateInterval string) string {
+	values := []string{"$cluster", cluster, "$__rate_interval", rateInterval, "$__range", "1h", "$top", "10"}
 	for _, v := range b.variables {
 		values = append(values, "$"+v.label, ".*")
 	}
-	for i := range all {
-		all[i] = strings.NewReplacer(values...).Replace(all[i])
+	for _, input := range b.inputs {
+		values = append(values, "$"+input.name, input.example)
 	}
-	return all
+	return strings.NewReplacer(values...).Replace(promQL)
 }
 
 func firingAlerts() string {

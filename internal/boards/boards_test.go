@@ -26,6 +26,9 @@ func TestDashboardsAreCurrentAndWellFormed(t *testing.T) {
 			t.Fatal(err)
 		}
 		yarntest.Golden(t, "../../dashboards/"+b.Name+".json", string(text))
+		if strings.Contains(string(text), "inControlsMenu") || !strings.Contains(string(text), `"schemaVersion": 41`) {
+			t.Errorf("%s has an option that Grafana 12.1 lacks", b.Name)
+		}
 		var board struct {
 			UID        string
 			Templating struct{ List []struct{ Name string } }
@@ -41,7 +44,7 @@ func TestDashboardsAreCurrentAndWellFormed(t *testing.T) {
 			t.Fatalf("%s: uid %q, %d panels, %v", b.Name, board.UID, len(board.Panels), err)
 		}
 		uids[board.UID] = true
-		defined := []string{"__rate_interval", "__all"}
+		defined := []string{"__rate_interval", "__range", "__all"}
 		for _, v := range board.Templating.List {
 			defined = append(defined, v.Name)
 		}

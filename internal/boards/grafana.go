@@ -1,6 +1,7 @@
 package boards
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -18,7 +19,11 @@ import (
 	"github.com/grafana/grafana-foundation-sdk/go/timeseries"
 )
 
-const gridWidth = 24
+const (
+	gridWidth = 24
+	// schemaVersion is that of Grafana 12.1, which Compose runs.
+	schemaVersion = 41
+)
 
 func dataSource() common.DataSourceRef {
 	return common.DataSourceRef{Type: new("prometheus"), Uid: new("${datasource}")}
@@ -28,8 +33,11 @@ func dataSource() common.DataSourceRef {
 func (b Board) JSON() ([]byte, error) {
 	board := dashboard.NewDashboardBuilder("YARN / " + b.title) //nolint:staticcheck // Only the newest Grafana reads its successor.
 	board.Uid("yarn-" + b.Name).Description(b.about).Tags([]string{"yarn"})
-	board.Time("now-1h", "now").Refresh("30s").Tooltip(dashboard.DashboardCursorSyncCrosshair)
-	board.Link(dashboard.NewDashboardLinkBuilder("YARN").Type(dashboard.DashboardLinkTypeDashboards).Tags([]string{"yarn"}).IncludeVars(true).KeepTime(true))
+	if board.Time(cmp.Or(b.from, "now-1h"), "now").Tooltip(dashboard.DashboardCursorSyncCrosshair); b.from == "" {
+		board.Refresh("30s") // A long range costs too much for that.
+	}
+	board.Link(dashboard.NewDashboardLinkBuilder("YARN").Type(dashboard.DashboardLinkTypeDashboards).
+		Tags([]string{"yarn"}).IncludeVars(true).KeepTime(true))
 	board.Annotation(dashboard.NewAnnotationQueryBuilder().Name("Alerts").Datasource(dataSource()).Enable(true).IconColor("red").
 		Expr(firingAlerts()).Step("30s").TitleFormat("{{alertname}}").TagKeys("severity,node,queue,application"))
 	board.Variables(b.pickers())
@@ -45,6 +53,9 @@ func (b Board) JSON() ([]byte, error) {
 		}
 	}
 	built, buildErr := board.Build()
+	// The SDK fills these in as if they were wanted. They would hide the links and the switch in a menu.
+	built.Links[0].Placement, built.Annotations.List[0].Placement = nil, nil
+	built.SchemaVersion = schemaVersion
 	text, err := json.MarshalIndent(built, "", "  ")
 	return append(text, '\n'), errors.Join(buildErr, err)
 }
@@ -52,21 +63,30 @@ func (b Board) JSON() ([]byte, error) {
 func (b Board) pickers() []cog.Builder[dashboard.VariableModel] {
 	values := func(name, label, metric string) *dashboard.QueryVariableBuilder {
 		query := fmt.Sprintf("label_values(%s, %s)", metric, label)
-		return dashboard.NewQueryVariableBuilder(name).Datasource(dataSource()).Query(dashboard.StringOrMap{String: &query}).Definition(query).
+		return dashboard.NewQueryVariableBuilder(name).Datasource(dataSource()).
+			Query(dashboard.StringOrMap{String: &query}).Definition(query).
 			Refresh(dashboard.VariableRefreshOnTimeRangeChanged).Sort(dashboard.VariableSortAlphabeticalAsc)
 	}
 	chosen := func(text, value string) dashboard.VariableOption {
-		return dashboard.VariableOption{Text: dashboard.StringOrArrayOfString{String: &text}, Value: dashboard.StringOrArrayOfString{String: &value}}
+		return dashboard.VariableOption{
+			Text: dashboard.StringOrArrayOfString{String: &text}, Value: dashboard.StringOrArrayOfString{String: &value},
+		}
 	}
 	pickers := []cog.Builder[dashboard.VariableModel]{
 		dashboard.NewDatasourceVariableBuilder("datasource").Label("data source").Type("prometheus"),
 		values("cluster", "yarn_cluster", "yarn_up"),
 	}
 	for _, v := range b.variables {
-		pickers = append(pickers, values(v.label, v.label, ofCluster(v.metric)).Multi(true).IncludeAll(true).AllValue(".*").Current(chosen("All", "$__all")))
+		pickers = append(pickers, values(v.label, v.label, ofCluster(v.metric)).
+			Multi(true).IncludeAll(true).AllValue(".*").Current(chosen("All", "$__all")))
+	}
+	for _, input := range b.inputs {
+		pickers = append(pickers, dashboard.NewTextBoxVariableBuilder(input.name).Label(input.label).
+			DefaultValue(dashboard.StringOrMap{String: &input.example}).Current(chosen(input.example, input.example)))
 	}
 	if slices.ContainsFunc(b.Queries("", ""), func(q string) bool { return strings.Contains(q, "topk(") }) {
-		pickers = append(pickers, dashboard.NewCustomVariableBuilder("top").Values(dashboard.StringOrMap{String: new("5,10,20,50")}).Current(chosen("10", "10")))
+		pickers = append(pickers, dashboard.NewCustomVariableBuilder("top").
+			Values(dashboard.StringOrMap{String: new("5,10,20,50")}).Current(chosen("10", "10")))
 	}
 	return pickers
 }
@@ -102,7 +122,8 @@ func begin[B builder[B]](b B, p panel, id, width uint32) B {
 func (p panel) build(id, width uint32) cog.Builder[dashboard.Panel] {
 	switch p.kind {
 	case number:
-		b := begin(stat.NewPanelBuilder(), p, id, width).Height(4).NoValue(p.empty).GraphMode(common.BigValueGraphModeNone).ColorMode(common.BigValueColorModeNone).
+		b := begin(stat.NewPanelBuilder(), p, id, width).Height(4).NoValue(p.empty).
+			GraphMode(common.BigValueGraphModeNone).ColorMode(common.BigValueColorModeNone).
 			ColorScheme(dashboard.NewFieldColorBuilder().Mode(dashboard.FieldColorModeIdFixed).FixedColor("gray")).
 			Orientation(common.VizOrientationAuto).ReduceOptions(common.NewReduceDataOptionsBuilder().Calcs([]string{"last"}))
 		if len(p.states) == 0 {
@@ -122,6 +143,7 @@ func (p panel) build(id, width uint32) cog.Builder[dashboard.Panel] {
 			WithTransformation(dashboard.DataTransformerConfig{Id: "organize", Options: map[string]any{"excludeByName": hidden}})
 	}
 	return begin(timeseries.NewPanelBuilder(), p, id, width).Height(8).AxisSoftMin(0).FillOpacity(8).
-		Legend(common.NewVizLegendOptionsBuilder().ShowLegend(true).DisplayMode(common.LegendDisplayModeList).Placement(common.LegendPlacementBottom)).
+		Legend(common.NewVizLegendOptionsBuilder().ShowLegend(true).
+			DisplayMode(common.LegendDisplayModeList).Placement(common.LegendPlacementBottom)).
 		Tooltip(common.NewVizTooltipOptionsBuilder().Mode(common.TooltipDisplayModeMulti).Sort(common.SortOrderDescending))
 }

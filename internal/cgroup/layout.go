@@ -41,7 +41,8 @@ func (l Layout) hierarchies() ([]string, error) {
 				return nil, fmt.Errorf("%w: %w; check --cgroup.path", ErrNoHierarchy, err)
 			}
 			if isMount(given) && l.name() != "/" {
-				return nil, fmt.Errorf("%w: there is no %s under %s; give the hierarchy itself as --cgroup.path", ErrNoHierarchy, l.name(), given)
+				return nil, fmt.Errorf("%w: there is no %s under %s; give the hierarchy itself as --cgroup.path",
+					ErrNoHierarchy, l.name(), given)
 			}
 			below = []string{given}
 		}
@@ -59,7 +60,8 @@ func (l Layout) hierarchies() ([]string, error) {
 		}
 	}
 	if len(found) == 0 {
-		return nil, fmt.Errorf("%w: no cgroup mount has %s; start the NodeManager, or give --cgroup.path or --hadoop.conf-dir", ErrNoHierarchy, l.name())
+		return nil, fmt.Errorf("%w: no cgroup mount has %s; start the NodeManager, or give --cgroup.path or --hadoop.conf-dir",
+			ErrNoHierarchy, l.name())
 	}
 	return distinct(found), nil
 }

@@ -16,7 +16,7 @@ import (
 	"yarn_exporter/internal/yarn"
 )
 
-// minPollInterval keeps a slip of the unit from flooding the ResourceManager.
+// minPollInterval keeps a wrong unit from flooding the ResourceManager.
 const minPollInterval = 100 * time.Millisecond
 
 // Cluster is one cluster, and how to poll it.
@@ -25,9 +25,12 @@ type Cluster struct {
 	// URLs has them as typed. They may hold credentials.
 	URLs    []string
 	ConfDir string
+	// Warning is set if a URL had to be guessed.
+	Warning string
 	// PollInterval and JMXCachePeriod are zero unless given, so that a recording's own can apply.
 	PollInterval, JMXCachePeriod time.Duration
-	Activities                   bool
+	ListTimeout                  time.Duration
+	Activities, ThreadDumps      bool
 	MaxReplyBytes                int64
 	// NodePort is where the nodes' agents listen.
 	NodePort uint16
@@ -41,34 +44,43 @@ type Cluster struct {
 // addFlags returns the function that reads them once they are parsed.
 func (c *Cluster) addFlags(app *kingpin.Application) func() error {
 	urls := app.Flag("yarn.url", "A ResourceManager's web address. Repeat it for each one of an HA cluster.").PlaceHolder("URL").Strings()
-	app.Flag("hadoop.conf-dir", "Where yarn-site.xml is. By default $YARN_CONF_DIR, $HADOOP_CONF_DIR, $HADOOP_HOME/etc/hadoop or /etc/hadoop/conf.").
+	app.Flag("hadoop.conf-dir",
+		"Where yarn-site.xml is. By default $YARN_CONF_DIR, $HADOOP_CONF_DIR, $HADOOP_HOME/etc/hadoop or /etc/hadoop/conf.").
 		PlaceHolder("DIR").StringVar(&c.ConfDir)
-	app.Flag("cluster.name", "The label yarn_cluster in discovery and push; by default Hadoop's cluster id, else 'default'. With --config.file, the one cluster to use.").
+	app.Flag("cluster.name", "The label yarn_cluster in discovery and push; by default Hadoop's cluster id, else 'default'. "+
+		"With --config.file, the one cluster to use.").
 		PlaceHolder("NAME").StringVar(&c.Name)
 	var pollSet, cacheSet bool
-	poll := app.Flag("poll.interval", "How often to poll. Costly requests are stretched on a large cluster.").Default("15s").IsSetByUser(&pollSet).Duration()
+	poll := app.Flag("poll.interval", "How often to poll. Costly requests are sent less often on a large cluster.").
+		Default("15s").IsSetByUser(&pollSet).Duration()
 	cache := app.Flag("yarn.jmx-cache-period", "How long Hadoop's JMX repeats a value: the period in hadoop-metrics2.properties.").
 		Default("10s").IsSetByUser(&cacheSet).Duration()
-	app.Flag("yarn.activities", "Confirm stuck reservations through the scheduler's activities.").Default("true").BoolVar(&c.Activities)
-	maxReply := app.Flag("yarn.max-reply-size", "The largest reply to accept, after inflation.").Default("512MiB").Bytes()
+	app.Flag("yarn.activities", "Confirm stalls and stuck reservations through activities and thread dumps.").
+		Default("true").BoolVar(&c.Activities)
+	app.Flag("yarn.thread-dumps", "Take thread dumps of a stall. Each also goes to the ResourceManager's log.").
+		Default("true").BoolVar(&c.ThreadDumps)
+	app.Flag("yarn.max-reply-size", "The largest reply to accept, after inflation.").Default("512MiB").SetValue((*size)(&c.MaxReplyBytes))
+	app.Flag("yarn.list-timeout", "How long a list of nodes, queues or applications may take.").Default("3m").DurationVar(&c.ListTimeout)
 	app.Flag("sd.node-port", "The port of the nodes' agents, in /sd/nodes.").Default(nodePort).Uint16Var(&c.NodePort)
 	readAccess := addAccessFlags(app, &c.Access)
 
 	enabled, limits := map[string]*bool{}, map[string]*int{}
 	for _, collector := range snapshot.Collectors() {
 		state := map[bool]string{false: " (default: on).", true: " (default: off)."}[collector.OptIn]
-		enabled[collector.Name] = app.Flag("collector."+collector.Name, "Collect "+collector.Help+state).Default(strconv.FormatBool(!collector.OptIn)).Bool()
+		enabled[collector.Name] = app.Flag("collector."+collector.Name, "Collect "+collector.Help+state).
+			Default(strconv.FormatBool(!collector.OptIn)).Bool()
 	}
 	for _, collector := range snapshot.Collectors() {
 		if collector.Limit > 0 {
-			limits[collector.Name] = app.Flag("limit."+collector.Name, "The most entities of that collector on the page.").Default(strconv.Itoa(collector.Limit)).Int()
+			limits[collector.Name] = app.Flag("limit."+collector.Name, "The most entities of that collector on the page.").
+				Default(strconv.Itoa(collector.Limit)).Int()
 		}
 	}
 	return func() error {
 		for _, list := range *urls {
 			c.URLs = append(c.URLs, splitURLs(list)...)
 		}
-		c.MaxReplyBytes, c.Collectors, c.Limits = int64(*maxReply), map[string]bool{}, map[string]int{}
+		c.Collectors, c.Limits = map[string]bool{}, map[string]int{}
 		for name, on := range enabled {
 			c.Collectors[name] = *on
 		}
@@ -96,6 +108,8 @@ func (c *Cluster) check() error {
 		return fmt.Errorf("--poll.interval must be at least %v", minPollInterval)
 	case c.JMXCachePeriod < 0:
 		return errors.New("--yarn.jmx-cache-period must be more than 0s")
+	case c.ListTimeout < minPollInterval:
+		return fmt.Errorf("--yarn.list-timeout must be at least %v", minPollInterval)
 	case c.MaxReplyBytes <= 0:
 		return errors.New("--yarn.max-reply-size must be more than 0B")
 	case c.NodePort == 0:
@@ -136,6 +150,7 @@ func (c *Cluster) resolve() error {
 		}
 		if len(c.URLs) == 0 {
 			c.URLs, err = s.resourceManagers()
+			c.Warning = s.warning
 		}
 		if err := cmp.Or(err, s.err); err != nil {
 			return err

@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"io"
 	"net"
-	"slices"
+	"os"
 	"strings"
 	"time"
 
@@ -17,6 +17,7 @@ import (
 	"github.com/prometheus/common/version"
 	"github.com/prometheus/exporter-toolkit/web"
 	"github.com/prometheus/exporter-toolkit/web/kingpinflag"
+	"go.yaml.in/yaml/v3"
 
 	"yarn_exporter/internal/yarn"
 )
@@ -29,6 +30,7 @@ const (
 	Diagnose = "diagnose"
 	Node     = "node"
 	Sweep    = "sweep"
+	Ticket   = "ticket"
 )
 
 const serverPort, nodePort = "9459", "19459"
@@ -43,6 +45,7 @@ type Config struct {
 
 	Profiling bool
 	Push      Push
+	State     State
 
 	// File is the YAML file of clusters, if any. With Check, what was resolved is only printed.
 	File  string
@@ -64,11 +67,13 @@ type Config struct {
 // Parse reads the command line. It prints the help or the version and exits when asked to.
 func Parse(args []string, help io.Writer) (Config, error) {
 	var c Config
-	app := kingpin.New("yarn_exporter", "A Prometheus exporter for Apache Hadoop YARN.").UsageWriter(help).Version(version.Print("yarn_exporter"))
+	app := kingpin.New("yarn_exporter", "A Prometheus exporter for Apache Hadoop YARN.").
+		UsageWriter(help).Version(version.Print("yarn_exporter"))
 	app.HelpFlag.Short('h')
 
 	readCluster := c.addFlags(app)
-	app.Flag("config.file", "A YAML file of several clusters. SIGHUP reads it again. The flags are its defaults.").PlaceHolder("FILE").StringVar(&c.File)
+	app.Flag("config.file", "A YAML file of several clusters. SIGHUP reads it again. The flags are its defaults.").
+		PlaceHolder("FILE").StringVar(&c.File)
 	app.Flag("config.check", "Print what the flags and files resolve to, contact nothing, and exit.").BoolVar(&c.Check)
 	readPush := c.Push.addFlags(app)
 	app.Flag("replay", "Play a recording instead of polling a cluster.").PlaceHolder("FILE").StringVar(&c.Replay)
@@ -82,7 +87,8 @@ func Parse(args []string, help io.Writer) (Config, error) {
 
 	app.Command(Serve, "Serve a cluster's metrics and findings.").Default()
 	app.Command(Demo, "Serve a built-in recording of a real ResourceManager, on loopback.")
-	diagnose := app.Command(Diagnose, "Watch a cluster or a recording, and print what is wrong. Exits 0 for healthy, 1 for a warning, 2 for critical, else 3.")
+	diagnose := app.Command(Diagnose,
+		"Watch a cluster or a recording, and print what is wrong. Exits 0 for healthy, 1 for a warning, 2 for critical, else 3.")
 	diagnose.Flag("duration", "How long to watch. By default 75s, or the whole recording.").Default("0s").DurationVar(&c.Duration)
 	diagnose.Flag("app", "Answer for one application.").PlaceHolder("ID").StringVar(&c.Application)
 	diagnose.Flag("json", "Print JSON.").BoolVar(&c.JSON)
@@ -90,21 +96,22 @@ func Parse(args []string, help io.Writer) (Config, error) {
 	record.Arg("file", "The file to write.").Required().StringVar(&c.RecordFile)
 	record.Flag("duration", "How long to record. By default, until interrupted.").Default("0s").DurationVar(&c.Duration)
 	c.Agent.addCommands(app)
+	c.State.addFlags(app)
 
 	var err error
-	if c.Command, err = app.Parse(args); err != nil {
-		return c, fmt.Errorf("%s; see --help", withoutCredentials(err.Error(), args))
+	if c.Command, err = parseArguments(app, args); err != nil {
+		return c, err
 	}
 	c.Application = strings.TrimSpace(c.Application)
 	if !listenSet {
 		*c.Web.WebListenAddresses = c.defaultListenAddresses()
 	}
 	for _, address := range *c.Web.WebListenAddresses {
-		if _, _, err := net.SplitHostPort(address); err != nil {
-			return c, errors.New("--web.listen-address must be like :9459 or HOST:9459")
+		if _, _, err := net.SplitHostPort(strings.TrimPrefix(address, "vsock://")); err != nil {
+			return c, errors.New("--web.listen-address must be like :9459, HOST:9459 or vsock://:9459")
 		}
 	}
-	if err := cmp.Or(readCluster(), readPush(c.Command)); err != nil {
+	if err := cmp.Or(readCluster(), readPush(c.Command), c.State.check(c.Command)); err != nil {
 		return c, err
 	}
 	err = c.resolve()
@@ -123,20 +130,6 @@ func (c *Config) defaultListenAddresses() []string {
 	return []string{":" + serverPort}
 }
 
-// withoutCredentials mends a message that quotes a misplaced URL, or the rest of a header that lacks its quotes.
-func withoutCredentials(message string, args []string) string {
-	if slices.ContainsFunc(args, func(arg string) bool { return arg == "--push.header" || strings.HasPrefix(arg, "--push.header=") }) &&
-		(strings.HasPrefix(message, "unexpected ") || strings.HasPrefix(message, "expected command")) {
-		return "an argument is out of place: put the value of --push.header in quotes"
-	}
-	for _, arg := range args {
-		if at := strings.LastIndexByte(arg, '@'); at > 0 {
-			message = strings.ReplaceAll(message, arg[:at], "...")
-		}
-	}
-	return message
-}
-
 // resolve checks that the flags go together, and reads the files that they name.
 func (c *Config) resolve() error {
 	live, onNode := len(c.URLs) > 0 || c.File != "", c.Command == Node || c.Command == Sweep
@@ -144,18 +137,21 @@ func (c *Config) resolve() error {
 	case c.Command == Demo && (live || c.Replay != ""):
 		return errors.New("the demo plays its own recording: leave out --yarn.url, --config.file and --replay")
 	case c.Replay != "" && (live || c.Command == Record):
-		return errors.New("--replay stands in for a cluster: it cannot go with --yarn.url, --config.file or record")
+		return errors.New("--replay takes the place of a cluster: it cannot go with --yarn.url, --config.file or record")
 	case onNode && (live || c.Replay != ""):
-		return fmt.Errorf("%s asks only this host's NodeManager: leave out --yarn.url, --config.file and --replay, and see --nodemanager.url", c.Command)
+		return fmt.Errorf("%s asks only this host's NodeManager: "+
+			"leave out --yarn.url, --config.file and --replay, and see --nodemanager.url", c.Command)
 	case c.Application != "" && !yarn.IsApplicationID(c.Application):
 		return errors.New("--app takes an id like application_1700000000000_0042")
 	case c.Duration < 0 || c.ReplaySkip < 0:
 		return errors.New("a duration cannot be negative")
+	case c.ReplaySkip > 0 && c.Replay == "":
+		return errors.New("--replay.skip needs --replay")
 	case c.File != "" && (len(c.URLs) > 0 || c.ConfDir != ""):
 		return errors.New("--config.file names the clusters: leave out --yarn.url and --hadoop.conf-dir")
 	case onNode:
 		return c.resolveNode()
-	case c.Command == Demo || c.Replay != "":
+	case c.Command == Demo || c.Command == Ticket || c.Replay != "":
 		return nil
 	case c.File != "":
 		return c.resolveFile()
@@ -163,4 +159,12 @@ func (c *Config) resolve() error {
 	err := c.Cluster.resolve()
 	c.Clusters = []Cluster{c.Cluster}
 	return err
+}
+
+// ServesTLS tells whether the web configuration has a certificate.
+func (c *Config) ServesTLS() bool {
+	var file web.Config
+	text, _ := os.ReadFile(*c.Web.WebConfigFile) // Serving reports whatever is wrong with it.
+	_ = yaml.Unmarshal(text, &file)
+	return file.TLSConfig.TLSCertPath != "" || file.TLSConfig.TLSCert != ""
 }

@@ -41,6 +41,7 @@ func (c *Config) Describe() string {
 	if slices.Contains([]string{Serve, Demo, Node}, c.Command) {
 		d.line("Listen on", *c.Web.WebListenAddresses...)
 		d.line("Web configuration", *c.Web.WebConfigFile)
+		d.line("State directory", c.State.Dir)
 		d.line("Text file", c.Agent.Textfile)
 	}
 	if p := c.Push; p.URL != nil {
@@ -59,10 +60,13 @@ func (d *description) cluster(c Cluster) {
 		address, _ := yarn.ParseAddress(typed) // It has been checked.
 		d.line("  ResourceManager", address.String())
 	}
+	d.line("  warning", c.Warning)
+	d.line("  list timeout", c.ListTimeout.String())
 	d.line("  poll interval", cmp.Or(c.PollInterval, 15*time.Second).String())
 	d.line("  JMX cache period", cmp.Or(c.JMXCachePeriod, 10*time.Second).String())
 	d.line("  activities", fmt.Sprint(c.Activities))
-	d.line("  collectors", slices.DeleteFunc(slices.Sorted(maps.Keys(c.Collectors)), func(name string) bool { return !c.Collectors[name] })...)
+	d.line("  collectors",
+		slices.DeleteFunc(slices.Sorted(maps.Keys(c.Collectors)), func(name string) bool { return !c.Collectors[name] })...)
 	d.access(c.Access)
 }
 

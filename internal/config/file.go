@@ -10,7 +10,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/alecthomas/units"
 	"github.com/prometheus/common/config"
 	"go.yaml.in/yaml/v3"
 
@@ -20,20 +19,22 @@ import (
 
 // clusterEntry is one cluster in the file. What it leaves out is as the flags have it.
 type clusterEntry struct {
-	Name           string                   `yaml:"name"`
-	URLs           []string                 `yaml:"urls"`
-	ConfDir        string                   `yaml:"conf_dir"`
-	PollInterval   *time.Duration           `yaml:"poll_interval"`
-	JMXCachePeriod *time.Duration           `yaml:"jmx_cache_period"`
-	Activities     *bool                    `yaml:"activities"`
-	MaxReplySize   string                   `yaml:"max_reply_size"`
-	NodePort       *uint16                  `yaml:"node_port"`
-	User           string                   `yaml:"user"`
-	CAFile         string                   `yaml:"ca_file"`
-	Kerberos       *access.Kerberos         `yaml:"kerberos"`
-	HTTPClient     *config.HTTPClientConfig `yaml:"http_client"`
-	Collectors     map[collectorKey]bool    `yaml:"collectors"`
-	Limits         map[collectorKey]int     `yaml:"limits"`
+	Name           string                          `yaml:"name"`
+	URLs           []string                        `yaml:"urls"`
+	ConfDir        string                          `yaml:"conf_dir"`
+	PollInterval   *time.Duration                  `yaml:"poll_interval"`
+	JMXCachePeriod *time.Duration                  `yaml:"jmx_cache_period"`
+	ListTimeout    *time.Duration                  `yaml:"list_timeout"`
+	Activities     *unquoted[bool]                 `yaml:"activities"`
+	ThreadDumps    *unquoted[bool]                 `yaml:"thread_dumps"`
+	MaxReplySize   string                          `yaml:"max_reply_size"`
+	NodePort       *unquoted[uint16]               `yaml:"node_port"`
+	User           string                          `yaml:"user"`
+	CAFile         string                          `yaml:"ca_file"`
+	Kerberos       *access.Kerberos                `yaml:"kerberos"`
+	HTTPClient     *config.HTTPClientConfig        `yaml:"http_client"`
+	Collectors     map[collectorKey]unquoted[bool] `yaml:"collectors"`
+	Limits         map[collectorKey]unquoted[int]  `yaml:"limits"`
 }
 
 type collectorKey string
@@ -88,29 +89,26 @@ func (e clusterEntry) over(c Cluster, dir string) (Cluster, error) {
 		return c, errors.New("it needs urls or conf_dir")
 	}
 	c.Name, c.URLs, c.ConfDir = strings.TrimSpace(e.Name), e.URLs, config.JoinDir(dir, e.ConfDir)
-	c.Activities, c.NodePort = *cmp.Or(e.Activities, &c.Activities), *cmp.Or(e.NodePort, &c.NodePort)
+	c.Activities, c.ThreadDumps = e.Activities.or(c.Activities), e.ThreadDumps.or(c.ThreadDumps)
+	c.NodePort, c.ListTimeout = e.NodePort.or(c.NodePort), *cmp.Or(e.ListTimeout, &c.ListTimeout)
 	if e.PollInterval != nil {
 		c.PollInterval = given(*e.PollInterval)
 	}
 	if e.JMXCachePeriod != nil {
 		c.JMXCachePeriod = given(*e.JMXCachePeriod)
 	}
-	if e.MaxReplySize != "" {
-		size, err := units.ParseBase2Bytes(e.MaxReplySize)
-		if err != nil {
-			return c, errors.New("max_reply_size must be a size, like 512MiB")
-		}
-		c.MaxReplyBytes = int64(size)
+	if e.MaxReplySize != "" && (*size)(&c.MaxReplyBytes).Set(e.MaxReplySize) != nil {
+		return c, errors.New("max_reply_size must be a size, like 512MiB")
 	}
 	c.Collectors, c.Limits = maps.Clone(c.Collectors), maps.Clone(c.Limits)
 	for name, on := range e.Collectors {
-		c.Collectors[string(name)] = on
+		c.Collectors[string(name)] = on.value
 	}
 	for name, limit := range e.Limits {
 		if _, limited := c.Limits[string(name)]; !limited {
 			return c, fmt.Errorf("the collector %s has no limit: take it out of limits", name)
 		}
-		c.Limits[string(name)] = limit
+		c.Limits[string(name)] = limit.value
 	}
 
 	if err := cmp.Or(e.overAccess(&c.Access, dir), c.check(), c.resolve()); err != nil {
@@ -121,7 +119,8 @@ func (e clusterEntry) over(c Cluster, dir string) (Cluster, error) {
 }
 
 var flagsAsKeys = strings.NewReplacer("--poll.interval", "poll_interval", "--yarn.jmx-cache-period", "jmx_cache_period",
-	"--yarn.max-reply-size", "max_reply_size", "--sd.node-port", "node_port", "--limit.", "limits.", "use --no-collector.", "switch off collectors.",
+	"--yarn.max-reply-size", "max_reply_size", "--sd.node-port", "node_port", "--yarn.list-timeout", "list_timeout",
+	"--limit.", "limits.", "use --no-collector.", "switch off collectors.",
 	"--hadoop.conf-dir", "conf_dir", "--yarn.url", "urls", "--kerberos.", "kerberos.")
 
 func (e clusterEntry) overAccess(s *access.Settings, dir string) error {
@@ -135,7 +134,7 @@ func (e clusterEntry) overAccess(s *access.Settings, dir string) error {
 	}
 	ca := s.HTTP.TLSConfig.CAFile
 	if e.HTTPClient != nil {
-		if err := settleClient(e.HTTPClient, dir); err != nil {
+		if err := finishClient(e.HTTPClient, dir); err != nil {
 			return err
 		}
 		s.HTTP = *e.HTTPClient

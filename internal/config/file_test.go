@@ -154,3 +154,16 @@ func FuzzFile(f *testing.F) {
 		}
 	})
 }
+
+func TestValuesAreTakenAsPeopleTypeThem(t *testing.T) {
+	c, err := parseFile(t, t.TempDir(), `clusters: [{urls: [rm], node_port: "1234", activities: 'false', limits: {nodes: "7"}, list_timeout: 5m}]`,
+		"--collector.users=false", "--collector.per-application=true", "--yarn.max-reply-size=64M", "--web.listen-address=vsock://:9459")
+	if err != nil {
+		t.Fatal(err)
+	}
+	got := c.Clusters[0]
+	if got.NodePort != 1234 || got.Activities || got.Limits["nodes"] != 7 || got.Collectors["users"] || !got.Collectors["per-application"] ||
+		got.MaxReplyBytes != 64<<20 || got.ListTimeout.Minutes() != 5 {
+		t.Errorf("%+v", got)
+	}
+}

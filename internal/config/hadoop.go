@@ -29,7 +29,7 @@ func defaultConfDir() string {
 	return ""
 }
 
-func (s *site) https() bool { return s.get("yarn.http.policy") == "HTTPS_ONLY" }
+func (s *site) https() bool { return strings.EqualFold(s.get("yarn.http.policy"), "HTTPS_ONLY") }
 
 func (s *site) kerberized() bool {
 	return strings.EqualFold(s.get("hadoop.http.authentication.type"), "kerberos")
@@ -43,29 +43,38 @@ func (s *site) webKey(prefix string) string {
 	return prefix + "webapp.address"
 }
 
-// url makes one of an address that may lack its port, or stand for every interface of this host.
-func (s *site) url(key, address, httpPort, httpsPort string) string {
-	scheme, port := "http://", httpPort
-	if s.https() {
-		scheme, port = "https://", httpsPort
-	}
+// split takes an address that may have a scheme, and may lack its port. It gives no host for every interface.
+func split(address string) (host, port string) {
 	if _, rest, hasScheme := strings.Cut(address, "://"); hasScheme {
 		address = strings.TrimRight(rest, "/")
 	}
-	host := strings.Trim(address, "[]")
-	if h, p, err := net.SplitHostPort(address); err == nil {
-		host, port = h, p
+	host, port, err := net.SplitHostPort(address)
+	if err != nil {
+		host = strings.Trim(address, "[]")
 	}
+	if net.ParseIP(host).IsUnspecified() {
+		host = ""
+	}
+	return host, port
+}
+
+// url makes one of the address in a property. Where that has no host, it takes the given one, or else this host.
+func (s *site) url(key, otherHost, httpPort, httpsPort string) string {
+	scheme, usualPort := "http://", httpPort
+	if s.https() {
+		scheme, usualPort = "https://", httpsPort
+	}
+	host, port := split(s.get(key))
 	if port == "0" {
 		s.err = cmp.Or(s.err, fmt.Errorf("%s: %s leaves the port to chance; set one there, or give the URL", s.dir, key))
 	}
-	if host == "" || net.ParseIP(host).IsUnspecified() {
+	if host = cmp.Or(host, otherHost); host == "" {
 		// Certificates and principals carry the host's name.
 		if host = "localhost"; s.https() || s.kerberized() {
 			host = canonicalHostName()
 		}
 	}
-	return scheme + net.JoinHostPort(host, port)
+	return scheme + net.JoinHostPort(host, cmp.Or(port, usualPort))
 }
 
 // canonicalHostName is what Hadoop puts in place of _HOST.
@@ -78,21 +87,38 @@ func canonicalHostName() string {
 	return strings.ToLower(cmp.Or(name, "localhost"))
 }
 
+// resourceManager takes "", or a dot and the id of one of an HA pair.
+func (s *site) resourceManager(id string) string {
+	key := s.webKey(rmPrefix) + id
+	host, _ := split(s.get(key))
+	for _, other := range []string{
+		"hostname", "webapp.address", "webapp.https.address", "address", "scheduler.address", "resource-tracker.address", "admin.address",
+	} {
+		if host == "" {
+			host, _ = split(s.get(rmPrefix + other + id))
+		}
+	}
+	url := s.url(key, host, "8088", "8090")
+	if host == "" {
+		why := "names no host for the ResourceManager"
+		if s.enabled(rmPrefix + "ha.custom-ha-enabled") {
+			why = "leaves it to MapR's HA to find the ResourceManager"
+		}
+		s.warning = fmt.Sprintf("the configuration in %s %s, so %s is tried: pass --yarn.url for each ResourceManager", s.dir, why, url)
+	}
+	return url
+}
+
 func (s *site) resourceManagers() ([]string, error) {
-	key := s.webKey(rmPrefix)
 	if !s.enabled(rmPrefix + "ha.enabled") {
-		return []string{s.url(key, s.get(key), "8088", "8090")}, s.err
+		return []string{s.resourceManager("")}, s.err
 	}
 	var urls []string
 	for id := range strings.FieldsFuncSeq(s.get(rmPrefix+"ha.rm-ids"), func(r rune) bool { return r == ',' || r <= ' ' }) {
-		address := s.get(key + "." + id)
-		if address == "" {
-			address = s.get(rmPrefix + "hostname." + id)
-		}
-		if address == "" {
+		if s.get(s.webKey(rmPrefix)+"."+id)+s.get(rmPrefix+"hostname."+id)+s.get(rmPrefix+"address."+id) == "" {
 			return nil, cmp.Or(s.err, fmt.Errorf("%s: the ResourceManager %s has no address; set %shostname.%[2]s", s.dir, id, rmPrefix))
 		}
-		urls = append(urls, s.url(key+"."+id, address, "8088", "8090"))
+		urls = append(urls, s.resourceManager("."+id))
 	}
 	if len(urls) == 0 {
 		return nil, cmp.Or(s.err, fmt.Errorf("%s: HA is enabled, and %sha.rm-ids is not set", s.dir, rmPrefix))
@@ -101,8 +127,7 @@ func (s *site) resourceManagers() ([]string, error) {
 }
 
 func (s *site) nodeManager() string {
-	key := s.webKey(nmPrefix)
-	return s.url(key, s.get(key), "8042", "8044")
+	return s.url(s.webKey(nmPrefix), "", "8042", "8044")
 }
 
 // cgroupMounts has the places that the NodeManager is told to use.
@@ -118,8 +143,8 @@ func (s *site) noCgroups() string {
 		return "its executor is DefaultContainerExecutor"
 	}
 	handler := s.get(executorPrefix + "resources-handler.class")
-	if !strings.HasSuffix(executor, ".LinuxContainerExecutor") || handler != "" && !strings.HasSuffix(handler, ".DefaultLCEResourcesHandler") ||
-		s.get(nmPrefix+"resource-plugins") != "" {
+	otherHandler := handler != "" && !strings.HasSuffix(handler, ".DefaultLCEResourcesHandler")
+	if !strings.HasSuffix(executor, ".LinuxContainerExecutor") || otherHandler || s.get(nmPrefix+"resource-plugins") != "" {
 		return ""
 	}
 	for _, resource := range []string{"cpu", "memory", "disk", "network"} {

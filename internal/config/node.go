@@ -26,13 +26,16 @@ type Agent struct {
 
 func (a *Agent) addCommands(app *kingpin.Application) {
 	node := app.Command(Node, "Serve this host's container cgroups and its NodeManager's health, on :19459.")
-	node.Flag("textfile", "Write the page to this .prom file, for node_exporter. No port is then opened, unless --web.listen-address is given.").
+	node.Flag("textfile",
+		"Write the page to this .prom file, for node_exporter. No port is then opened, unless --web.listen-address is given.").
 		PlaceHolder("FILE").StringVar(&a.Textfile)
 	sweep := app.Command(Sweep, "List this host's leaked cgroups.")
 	sweep.Flag("remove", "Remove the empty ones. No process is ever killed.").BoolVar(&a.Remove)
 	for _, command := range []*kingpin.CmdClause{node, sweep} {
-		command.Flag("nodemanager.url", "The NodeManager's web address. By default from yarn-site.xml, else localhost:8042.").PlaceHolder("URL").StringVar(&a.URL)
-		command.Flag("cgroup.path", "YARN's hierarchy, or where cgroups are mounted. Repeatable. By default from yarn-site.xml and the mount table.").
+		command.Flag("nodemanager.url", "The NodeManager's web address. By default from yarn-site.xml, else localhost:8042.").
+			PlaceHolder("URL").StringVar(&a.URL)
+		command.Flag("cgroup.path",
+			"YARN's hierarchy, or where cgroups are mounted. Repeatable. By default from yarn-site.xml and the mount table.").
 			PlaceHolder("DIR").StringsVar(&a.CgroupPaths)
 		command.Flag("cgroup.grace", "How long a cgroup may outlive its container.").Default("30s").DurationVar(&a.Grace)
 	}

@@ -1,8 +1,10 @@
 package config
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"net/http"
 	"net/url"
 	"regexp"
 	"slices"
@@ -10,6 +12,7 @@ import (
 	"time"
 
 	"github.com/alecthomas/kingpin/v2"
+	"github.com/prometheus/common/config"
 	"golang.org/x/net/http/httpguts"
 
 	"yarn_exporter/internal/families"
@@ -22,6 +25,7 @@ type Push struct {
 	Interval time.Duration
 	Labels   map[string]string
 
+	client     config.HTTPClientConfig
 	headers    []string
 	headerFile string
 }
@@ -35,15 +39,21 @@ var (
 
 // addFlags returns the function that reads them once they are parsed.
 func (p *Push) addFlags(app *kingpin.Application) func(command string) error {
-	typed := app.Flag("push.url", "Also send the page here, in Prometheus's text format: http://HOST:8428/api/v1/import/prometheus for VictoriaMetrics.").PlaceHolder("URL").String()
+	typed := app.Flag("push.url", "Also send the page here, in Prometheus's text format: "+
+		"http://HOST:8428/api/v1/import/prometheus for VictoriaMetrics.").PlaceHolder("URL").String()
 	app.Flag("push.interval", "How often to push.").Default("15s").DurationVar(&p.Interval)
-	labels := app.Flag("push.label", "A label for every pushed sample. Repeatable. job, instance and yarn_cluster have defaults.").PlaceHolder("NAME=VALUE").Strings()
-	app.Flag("push.header", "A header for each push. Repeatable. Other users of this host can see it.").PlaceHolder("'NAME: VALUE'").StringsVar(&p.headers)
-	app.Flag("push.header-file", "A file of such headers, one a line, which is read for each push.").PlaceHolder("FILE").StringVar(&p.headerFile)
+	labels := app.Flag("push.label", "A label for every pushed sample. Repeatable. job, instance and yarn_cluster have defaults.").
+		PlaceHolder("NAME=VALUE").Strings()
+	app.Flag("push.header", "A header for each push. Repeatable. Other users of this host can see it.").
+		PlaceHolder("'NAME: VALUE'").StringsVar(&p.headers)
+	app.Flag("push.header-file", "A file of such headers, one a line, which is read for each push.").
+		PlaceHolder("FILE").StringVar(&p.headerFile)
+	ca := app.Flag("push.ca-file", "Trust the CAs in this PEM file for pushes, in place of the system's.").PlaceHolder("FILE").String()
+	client := app.Flag("push.client-config-file", "Like --yarn.client-config-file, for pushes.").PlaceHolder("FILE").String()
 	return func(command string) (err error) {
 		if *typed == "" {
-			if len(*labels)+len(p.headers)+len(p.headerFile) > 0 {
-				return errors.New("--push.label, --push.header and --push.header-file need --push.url")
+			if len(*labels)+len(p.headers)+len(p.headerFile+*ca+*client) > 0 {
+				return errors.New("the other --push flags need --push.url")
 			}
 			return nil
 		}
@@ -61,8 +71,18 @@ func (p *Push) addFlags(app *kingpin.Application) func(command string) error {
 		if _, err := p.Headers(); err != nil {
 			return err
 		}
-		return p.readLabels(*labels, command == Node)
+		return cmp.Or(readClient(&p.client, *client, *ca), p.readLabels(*labels, command == Node))
 	}
+}
+
+// Transport checks the files that the client's settings name.
+func (p Push) Transport() (http.RoundTripper, error) {
+	p.client.ProxyFromEnvironment = p.client.ProxyURL.URL == nil
+	transport, err := config.NewRoundTripperFromConfig(p.client, "push")
+	if err != nil {
+		return nil, fmt.Errorf("%w; check --push.ca-file and --push.client-config-file", err)
+	}
+	return transport, nil
 }
 
 // readLabels starts from those that our scrape configuration would add.
@@ -94,27 +114,38 @@ func isOwnLabel(name string) bool {
 			}
 		}
 	}
-	return slices.Contains([]string{"quantile", "result", "recording", "version", "revision", "branch", "goversion", "goos", "goarch", "tags"}, name)
+	return slices.Contains([]string{
+		"quantile", "result", "recording", "version", "revision", "branch", "goversion", "goos", "goarch", "tags",
+	}, name)
 }
 
 // Headers gives the flags' headers, and those that the file has now.
 func (p Push) Headers() ([]string, error) {
-	headers := slices.Clone(p.headers)
-	if p.headerFile != "" {
-		text, err := textfile.Read(p.headerFile)
-		if err != nil {
-			return nil, fmt.Errorf("--push.header-file: %w", err)
-		}
-		for line := range strings.Lines(text) {
-			if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
-				headers = append(headers, line)
-			}
-		}
+	const form = "must be like 'Authorization: Bearer TOKEN'"
+	if i := slices.IndexFunc(p.headers, isNoHeader); i >= 0 {
+		return nil, fmt.Errorf("push header number %d %s", i+1, form)
 	}
-	for i, header := range headers {
-		if name, value, cut := strings.Cut(header, ":"); !cut || !httpguts.ValidHeaderFieldName(strings.TrimSpace(name)) || !httpguts.ValidHeaderFieldValue(value) {
-			return nil, fmt.Errorf("push header number %d must be like 'Authorization: Bearer TOKEN'", i+1)
+	headers := slices.Clone(p.headers)
+	if p.headerFile == "" {
+		return headers, nil
+	}
+	text, err := textfile.Read(p.headerFile)
+	if err != nil {
+		return nil, fmt.Errorf("--push.header-file: %w", err)
+	}
+	for i, line := range strings.Split(text, "\n") {
+		if line = strings.TrimSpace(line); line == "" || line[0] == '#' {
+			continue
 		}
+		if isNoHeader(line) {
+			return nil, fmt.Errorf("%s: line %d %s", p.headerFile, i+1, form)
+		}
+		headers = append(headers, line)
 	}
 	return headers, nil
+}
+
+func isNoHeader(line string) bool {
+	name, value, cut := strings.Cut(line, ":")
+	return !cut || !httpguts.ValidHeaderFieldName(strings.TrimSpace(name)) || !httpguts.ValidHeaderFieldValue(value)
 }

@@ -25,10 +25,12 @@ const (
 
 // site is the properties of core-site.xml and yarn-site.xml, read as Hadoop's Configuration reads them.
 type site struct {
-	dir    string
-	values map[string]string
-	final  map[string]bool
-	files  int
+	// warning is set once a host has had to be guessed.
+	warning string
+	dir     string
+	values  map[string]string
+	final   map[string]bool
+	files   int
 	// err is the first property that could not be expanded.
 	err error
 }
@@ -110,7 +112,8 @@ func (s *site) read(path string) error {
 		if err := decoder.Decode(&root); errors.Is(err, io.EOF) && roots > 0 {
 			return nil
 		} else if err != nil {
-			return fmt.Errorf("%s cannot be read as XML: %s", path, strayEntity.ReplaceAllString(err.Error(), "write & as &amp;, and use no entity of a DTD"))
+			return fmt.Errorf("%s cannot be read as XML: %s", path,
+				strayEntity.ReplaceAllString(err.Error(), "write & as &amp;, and use no entity of a DTD"))
 		}
 		if err := s.walk(path, root); err != nil {
 			return err
@@ -166,7 +169,8 @@ func (s *site) get(name string) string {
 			return ""
 		}
 		if substitutions == maxSubstitutions || len(value) > textfile.MaxBytes {
-			s.err = cmp.Or(s.err, fmt.Errorf("%s: %s takes more than %d substitutions; does it refer to itself?", s.dir, name, maxSubstitutions))
+			s.err = cmp.Or(s.err,
+				fmt.Errorf("%s: %s takes more than %d substitutions; does it refer to itself?", s.dir, name, maxSubstitutions))
 			return ""
 		}
 		value = value[:at[0]] + replacement + value[at[1]:]

@@ -144,3 +144,22 @@ func FuzzSite(f *testing.F) {
 		}
 	})
 }
+
+func TestTheHostIsTheOneThatTheFileHas(t *testing.T) {
+	for _, c := range []struct {
+		url, warning string
+		site         []string
+	}{
+		{"https://rm:8090", "", []string{"yarn.http.policy=https_only", "RM.hostname=rm"}},
+		{"http://rm:8088", "", []string{"RM.address=rm:8032"}},
+		{"http://rm:9999", "", []string{"RM.webapp.address=0.0.0.0:9999", "RM.hostname=rm"}},
+		{"http://rm:9999", "", []string{"RM.ha.enabled=true", "RM.ha.rm-ids=a", "RM.webapp.address.a=0.0.0.0:9999", "RM.address.a=rm:8032"}},
+		{"http://localhost:8088", "names no host", nil},
+		{"http://localhost:8088", "MapR", []string{"RM.ha.custom-ha-enabled=true"}},
+	} {
+		got, err := parseIn(t, yarnSite(c.site...))
+		if err != nil || !slices.Equal(got.URLs, []string{c.url}) || !strings.Contains(got.Describe(), c.warning) || (got.Warning == "") != (c.warning == "") {
+			t.Errorf("%v: %v, %q, %v", c.site, got.URLs, got.Warning, err)
+		}
+	}
+}

@@ -2,6 +2,7 @@ package families
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	"yarn_exporter/internal/snapshot"
@@ -40,7 +41,10 @@ func applicationGroups(v *view) (groups []*applicationGroup) {
 		}
 		// One application that is hidden from us makes the sums unknown, rather than too small.
 		g := index[key]
-		g.count, g.containers, g.oldest, g.allocated = g.count+1, g.containers+app.Containers, max(g.oldest, app.Age), g.allocated.Plus(app.Allocated)
+		g.count++
+		g.containers += app.Containers
+		g.oldest = max(g.oldest, app.Age)
+		g.allocated = g.allocated.Plus(app.Allocated)
 	}
 	slices.SortStableFunc(groups, func(a, b *applicationGroup) int { return cmp.Compare(b.count, a.count) })
 	return groups
@@ -55,12 +59,15 @@ func applications() table {
 			[]family[T]{
 				{name: "yarn_applications", help: "Unfinished applications.", from: "/apps: queue, state, applicationType",
 					value: func(g T) float64 { return g.count }},
-				{name: "yarn_applications_oldest_age_seconds", help: "Time since the oldest of them was submitted.", from: "/apps: elapsedTime",
+				{name: "yarn_applications_oldest_age_seconds",
+					help: "Time since the oldest of them was submitted.", from: "/apps: elapsedTime",
 					value: func(g T) float64 { return g.oldest }},
 				{name: "yarn_applications_containers", help: "Their containers.", from: "/apps: runningContainers",
 					value: func(g T) float64 { return g.containers }},
 			},
-			amount(family[T]{name: "yarn_applications_allocated", help: "%s of their containers.", from: "/apps: resourceInfo or allocatedMB"},
+			amount(family[T]{
+				name: "yarn_applications_allocated", help: "%s of their containers.", from: "/apps: resourceInfo or allocatedMB",
+			},
 				func(g T) yarn.Resources { return g.allocated }),
 		),
 	}
@@ -80,7 +87,8 @@ func largestApplications() table {
 		}, func(a T) []string { return []string{a.ID} }),
 		families: slices.Concat(
 			[]F{
-				{name: "yarn_application_info", help: "Whose and what the application is. Always 1.", labels: []string{"user", "queue", "name", "application_type", "state"}, from: "/apps",
+				{name: "yarn_application_info", help: "Whose and what the application is. Always 1.",
+					labels: []string{"user", "queue", "name", "application_type", "state"}, from: "/apps",
 					values: func(a T, emit emit) { emit(1, a.User, a.Queue, a.Name, a.Type, a.State) }},
 				{name: "yarn_application_start_timestamp_seconds", help: "When it was submitted.", from: "/apps: startedTime",
 					value: func(a T) float64 { return a.Started }},
@@ -88,15 +96,38 @@ func largestApplications() table {
 					value: func(a T) float64 { return a.Progress }},
 				{name: "yarn_application_containers", help: "Its containers.", from: "/apps: runningContainers",
 					value: func(a T) float64 { return a.Containers }},
-				{name: "yarn_application_containers_preempted_total", help: "Its containers that were preempted.", from: "/apps: numNonAMContainerPreempted, numAMContainerPreempted",
+				{name: "yarn_application_containers_preempted_total", help: "Its containers that were preempted.",
+					from:  "/apps: numNonAMContainerPreempted, numAMContainerPreempted",
 					value: func(a T) float64 { return a.PreemptedContainers }},
 			},
 			amount(F{name: "yarn_application_allocated", help: "%s of its containers.", from: "/apps: resourceInfo or allocatedMB"},
 				func(a T) yarn.Resources { return a.Allocated }),
-			amount(F{name: "yarn_application_reserved", help: "%s that it has reserved.", from: "/apps: resourceInfo or reservedMB", since: "2.9"},
+			amount(F{
+				name: "yarn_application_reserved", help: "%s that it has reserved.",
+				from: "/apps: resourceInfo or reservedMB", since: "2.9",
+			},
 				func(a T) yarn.Resources { return a.Reserved }),
-			amount(F{name: "yarn_application_pending", help: "%s that it still asks for, under the Capacity scheduler.", from: "/apps: resourceInfo", since: "2.9"},
+			amount(F{
+				name: "yarn_application_pending", help: "%s that it still asks for, under the Capacity scheduler.",
+				from: "/apps: resourceInfo", since: "2.9",
+			},
 				func(a T) yarn.Resources { return a.Pending }),
 		),
 	}
+}
+
+// outcomes are capped as they are counted, so that their sum stays right.
+func outcomes() table {
+	type T = *yarn.Outcomes
+	return subject[T]{collector: snapshot.Applications, each: one(func(v *view) T { return v.Bulk.Outcomes }), families: []family[T]{
+		{name: "yarn_application_outcomes_total", help: "Applications that have ended since the exporter started, by their final status.",
+			labels: []string{"queue", "outcome", "cause"}, from: "/apps?finishedTimeBegin: finalStatus, diagnostics",
+			values: func(o T, emit emit) {
+				for _, key := range slices.SortedFunc(maps.Keys(o.Counts), func(a, b yarn.Outcome) int {
+					return cmp.Or(cmp.Compare(a.Queue, b.Queue), cmp.Compare(a.Result, b.Result), cmp.Compare(a.Cause, b.Cause))
+				}) {
+					emit(o.Counts[key], key.Queue, key.Result, key.Cause)
+				}
+			}},
+	}}
 }

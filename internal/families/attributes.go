@@ -24,7 +24,11 @@ func attributes[T any](name string, bean func(T) yarn.Bean) attributeFamilies[T]
 }
 
 func (a attributeFamilies[T]) one(name, help, attribute string, unit float64) family[T] {
-	return family[T]{name: name, help: help, from: a.name + ": " + attribute, value: func(thing T) float64 { return a.bean(thing).Get(attribute) * unit }}
+	return family[T]{
+		name: name, help: help, from: a.name + ": " + attribute, value: func(thing T) float64 {
+			return a.bean(thing).Get(attribute) * unit
+		},
+	}
 }
 
 // by takes pairs of a label's value and its attribute.
@@ -33,15 +37,20 @@ func (a attributeFamilies[T]) by(name, help, label string, pairs ...string) fami
 	for i := 1; i < len(pairs); i += 2 {
 		names = append(names, pairs[i])
 	}
-	return family[T]{name: name, help: help, labels: []string{label}, from: a.name + ": " + strings.Join(names, ", "), values: func(thing T, emit emit) {
-		for i := 0; i < len(pairs); i += 2 {
-			emit(a.bean(thing).Get(pairs[i+1]), pairs[i])
-		}
-	}}
+	return family[T]{name: name, help: help, labels: []string{label},
+		from: a.name + ": " + strings.Join(names, ", "), values: func(thing T, emit emit) {
+			for i := 0; i < len(pairs); i += 2 {
+				emit(a.bean(thing).Get(pairs[i+1]), pairs[i])
+			}
+		}}
 }
 
 func (a attributeFamilies[T]) mean(name, ofWhat, operation string, unit float64) family[T] {
-	return family[T]{name: name, help: meanHelp(ofWhat), from: a.name + ": " + operation + "AvgTime", value: func(thing T) float64 { return a.bean(thing).Mean(operation) * unit }}
+	return family[T]{
+		name: name, help: meanHelp(ofWhat), from: a.name + ": " + operation + "AvgTime", value: func(thing T) float64 {
+			return a.bean(thing).Mean(operation) * unit
+		},
+	}
 }
 
 func meanHelp(ofWhat string) string { return "Recent mean " + ofWhat + ". It cannot be summed." }

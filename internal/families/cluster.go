@@ -18,7 +18,9 @@ func applicationTotals() table {
 			}},
 		{name: "yarn_cluster_applications_submitted_total", help: "Applications submitted.", from: "/metrics: appsSubmitted",
 			value: func(t T) float64 { return t.Submitted }},
-		{name: "yarn_cluster_applications_finished_total", help: "Applications that have ended.",
+		{name: "yarn_cluster_applications_finished_total",
+			help: "Applications that have ended, by their state. A job whose tasks failed counts as completed, and a rejected one " +
+				"may not count: see yarn_application_outcomes_total.",
 			labels: []string{"result"}, from: "/metrics: appsCompleted, appsFailed, appsKilled",
 			values: func(t T, emit emit) {
 				emit(t.Completed, "completed")
@@ -36,14 +38,20 @@ func reportedTotals() table {
 	return subject[T]{collector: snapshot.Cluster, each: one(func(v *view) T { return v.Bulk.Totals }), families: slices.Concat(
 		memoryAndVCores(F{name: "yarn_cluster_reported_capacity", help: "%s" + caveat, from: "/metrics: totalMB, totalVirtualCores"},
 			func(t T) yarn.Resources { return t.Capacity }),
-		memoryAndVCores(F{name: "yarn_cluster_reported_allocated", help: "%s allocated" + caveat, from: "/metrics: allocatedMB, allocatedVirtualCores"},
+		memoryAndVCores(F{
+			name: "yarn_cluster_reported_allocated", help: "%s allocated" + caveat, from: "/metrics: allocatedMB, allocatedVirtualCores",
+		},
 			func(t T) yarn.Resources { return t.Allocated }),
-		memoryAndVCores(F{name: "yarn_cluster_reported_available", help: "%s available" + caveat + " Only the Capacity scheduler subtracts reservations.", from: "/metrics: availableMB, availableVirtualCores"},
+		memoryAndVCores(F{
+			name: "yarn_cluster_reported_available", help: "%s available" + caveat + " Only the Capacity scheduler subtracts reservations.",
+			from: "/metrics: availableMB, availableVirtualCores",
+		},
 			func(t T) yarn.Resources { return t.Available }),
 		[]F{
 			{name: "yarn_cluster_reported_allocated_containers", help: "Containers" + caveat, from: "/metrics: containersAllocated",
 				value: func(t T) float64 { return t.Containers }},
-			{name: "yarn_cluster_reported_nodes", help: "NodeManagers in each state, by Hadoop's own tally. A host that came back on another port counts twice.",
+			{name: "yarn_cluster_reported_nodes",
+				help:   "NodeManagers in each state, by Hadoop's own tally. A host that came back on another port counts twice.",
 				labels: []string{"state"}, from: "/metrics: activeNodes, lostNodes and so on",
 				values: func(t T, emit emit) {
 					for state, count := range t.Nodes {
@@ -56,7 +64,7 @@ func reportedTotals() table {
 
 func nodeTotals() table {
 	type T = *yarn.Nodes
-	return subject[T]{collector: snapshot.Cluster, each: one(func(v *view) T { return v.Bulk.Nodes }), families: []family[T]{
+	return subject[T]{collector: snapshot.Cluster, each: one(func(v *view) T { return v.Bulk.LatestNodes() }), families: []family[T]{
 		{name: "yarn_cluster_nodes", help: "Hosts in each state.", labels: []string{"state"}, from: "/nodes: state",
 			values: func(nodes T, emit emit) {
 				counts := map[string]float64{}

@@ -2,13 +2,10 @@
 package families
 
 import (
-	"cmp"
 	"io"
 	"maps"
-	"slices"
 	"sync"
 
-	"yarn_exporter/internal/diagnose"
 	"yarn_exporter/internal/snapshot"
 	"yarn_exporter/internal/yarn"
 )
@@ -28,12 +25,15 @@ type view struct {
 
 func newView(s *snapshot.Snapshot, dropped Dropped) *view {
 	queues := sync.OnceValue(s.Bulk.Queues)
-	return &view{s, queues, sync.OnceValue(func() []yarn.Partition { return s.Bulk.Partitions(queues()) }), map[string]map[string]bool{}, dropped}
+	return &view{
+		s, queues, sync.OnceValue(func() []yarn.Partition { return s.Bulk.Partitions(queues()) }), map[string]map[string]bool{}, dropped,
+	}
 }
 
 // shows tells whether queues and users are wanted in a partition.
 func (v *view) shows(partition string) bool {
-	return partition == yarn.DefaultPartition || v.Selection.Any(snapshot.Partitions) && v.admits(snapshot.Partitions, []string{"partition"}, []string{partition})
+	return partition == yarn.DefaultPartition || v.Selection.Any(snapshot.Partitions) && v.admits(snapshot.Partitions,
+		[]string{"partition"}, []string{partition})
 }
 
 // admits applies a collector's limit, so that an entity has all of its series or none.
@@ -63,50 +63,70 @@ func (v *view) admits(collector string, labels, values []string) bool {
 
 func bulkTables() []table {
 	return []table{
-		nodeTotals(), resourceTotals(), partitions(), queues(), queueShares(), queueWaits(),
-		users(), userUsages(), nodes(), blacklistedNodes(), applications(), largestApplications(),
+		nodeTotals(), resourceTotals(), partitions(), queues(), queueShares(),
+		users(), userUsages(), nodes(), applications(), largestApplications(),
 	}
 }
+
+// derivedTables grow with the cluster too, and change between its lists.
+func derivedTables() []table { return []table{queueWaits(), blacklistedNodes(), outcomes()} }
 
 func liveTables() []table {
 	// The limits come last, to count those before them.
 	return []table{
 		up(), status(), resourceManagers(), sources(), assignments(), applicationTotals(), reportedTotals(), scheduler(),
-		stalls(), stuckReservations(), reservationAges(), blacklistedAMs(), daemons(), rpcPorts(), limits(),
+		stalls(), stuckReservations(), reservationAges(), blacklistedAMs(), silentNodes(), failingNodes(),
+		usageGaps(), daemons(), rpcPorts(), limits(),
 	}
 }
 
-func nodeTables() []table { return []table{cgroups(), nodeManager()} }
+func nodeTables() []table { return append([]table{cgroups(), nodeManager()}, realUse()...) }
 
 // SameBulk tells whether what Bulk wrote for one will do for another. The few figures that it takes from the
 // totals then stay those of the moment when the lists were read.
 func SameBulk(a, b *snapshot.Bulk) bool {
-	lists := func(b *snapshot.Bulk) [6]any {
-		return [...]any{b.Nodes, b.Scheduler, b.Applications, b.QueueBeans, b.PartitionBeans, b.Totals == nil}
-	}
-	x, y := cmp.Or(a.Waits, &diagnose.Waits{}), cmp.Or(b.Waits, &diagnose.Waits{})
-	return a == b || a.Nodes != nil && lists(a) == lists(b) && slices.Equal(x.Queues, y.Queues) && maps.Equal(x.Blacklisted, y.Blacklisted)
+	return a == b || a.Nodes != nil && a.SameLists(b.Cluster) && a.Restated == b.Restated && (a.Totals == nil) == (b.Totals == nil)
 }
 
-// Bulk writes the families that grow with the cluster. The writer must not fail.
-func Bulk(w io.Writer, s *snapshot.Snapshot) Dropped {
-	out, dropped := text{spill: w}, Dropped{}
+// SameDerived tells that of Derived.
+func SameDerived(a, b *snapshot.Bulk) bool { return a.Waits == b.Waits && a.Outcomes == b.Outcomes }
+
+// Bulk writes the families that come from the lists. The writer must not fail.
+func Bulk(w io.Writer, s *snapshot.Snapshot) Dropped { return writeText(w, s, bulkTables()) }
+
+// Derived writes the other families that grow with the cluster.
+func Derived(w io.Writer, s *snapshot.Snapshot) Dropped { return writeText(w, s, derivedTables()) }
+
+// Usage writes those of the use over time, which change with Snapshot.Usage.
+func Usage(w io.Writer, s *snapshot.Snapshot) { writeText(w, s, usageTables()) }
+
+func writeText(w io.Writer, s *snapshot.Snapshot, tables []table) Dropped {
+	out, dropped := text{out: w}, Dropped{}
 	if s.Node == nil {
-		write(s, bulkTables(), dropped, &out)
+		write(s, tables, dropped, &out)
 	}
 	out.flush()
 	return dropped
 }
 
+// With gives the larger of two counts for each collector, since both are mostly of the same things.
+func (d Dropped) With(other Dropped) Dropped {
+	both := maps.Clone(d)
+	for collector, count := range other {
+		both[collector] = max(both[collector], count)
+	}
+	return both
+}
+
 // Live appends the other families. It adds to what Bulk dropped.
 func Live(page []byte, s *snapshot.Snapshot, dropped Dropped) []byte {
-	out := text{page: page}
+	var out library
 	if s.Node != nil {
-		write(s, append(nodeTables(), status(), sources()), dropped, &out)
+		write(s, append(nodeTables(), status(), failingNodes(), sources()), dropped, &out)
 	} else {
 		write(s, liveTables(), dropped, &out)
 	}
-	return out.page
+	return out.appendTo(page)
 }
 
 func write(s *snapshot.Snapshot, tables []table, dropped Dropped, out sink) {

@@ -22,6 +22,14 @@ type family[T any] struct {
 	// Either value gives the one sample, or values gives several. Unknown numbers give none.
 	value  func(T) float64
 	values func(T, emit)
+	// histogram takes their place.
+	histogram func(T) histogram
+}
+
+// histogram has a count for each bound, which includes those before it.
+type histogram struct {
+	bounds, counts []float64
+	count, sum     float64
 }
 
 type emit func(value float64, labels ...string)
@@ -30,7 +38,9 @@ type emit func(value float64, labels ...string)
 type subject[T any] struct {
 	// collector switches it on and off, and caps the number of things. Without one it is always there.
 	collector string
-	labels    []string
+	// capped is set if the things are already within its limit, and each is there once.
+	capped bool
+	labels []string
 	// each yields the things and their label values, the most important first.
 	each     func(*view) iter.Seq2[T, []string]
 	families []family[T]
@@ -50,19 +60,32 @@ func (s subject[T]) write(v *view, out sink) {
 	var labels [][]string
 	seen := map[string]bool{}
 	for thing, values := range s.each(v) {
-		if key := strings.Join(values, "\xff"); !seen[key] && v.admits(s.collector, s.labels, values) {
-			seen[key], things, labels = true, append(things, thing), append(labels, values)
+		if !s.capped {
+			key := strings.Join(values, "\xff")
+			if seen[key] || !v.admits(s.collector, s.labels, values) {
+				continue
+			}
+			seen[key] = true
 		}
+		things, labels = append(things, thing), append(labels, values)
 	}
 	for _, f := range s.families {
 		if len(things) == 0 || f.custom && !v.Selection.Any(snapshot.Resources) {
 			continue
 		}
 		d, i := s.describeFamily(f), 0
+		if f.histogram != nil {
+			sample := out.histograms(d)
+			for i := range things {
+				sample(f.histogram(things[i]), labels[i])
+			}
+			continue
+		}
 		sample := out.family(d)
+		// Hadoop's tallies drift below zero, and its 32-bit counters wrap. Only its own summary is shown as it is.
+		signed := strings.Contains(f.name, "_available_") || strings.HasPrefix(f.name, "yarn_cluster_reported_")
 		emit := func(value float64, more ...string) {
-			// Hadoop's 32-bit counters wrap below zero.
-			if yarn.Known(value) && !math.IsInf(value, 0) && (value >= 0 || d.Type != "counter") {
+			if yarn.Known(value) && !math.IsInf(value, 0) && (value >= 0 || signed) {
 				sample(value, labels[i], more)
 			}
 		}

@@ -5,53 +5,64 @@ import (
 	"slices"
 	"strconv"
 
-	"yarn_exporter/internal/diagnose"
+	"yarn_exporter/internal/finding"
 	"yarn_exporter/internal/snapshot"
 	"yarn_exporter/internal/yarn"
 )
 
-func findingsOf(kind string) func(*view) []diagnose.Finding {
-	return func(v *view) []diagnose.Finding {
-		return slices.DeleteFunc(slices.Clone(v.Findings), func(f diagnose.Finding) bool { return f.Kind != kind })
+func findingsOf(kind finding.Kind) func(*view) []finding.Finding {
+	return func(v *view) []finding.Finding {
+		return v.Of(kind)
 	}
 }
 
 func stalls() table {
 	return subject[*view]{collector: snapshot.Findings, each: one(func(v *view) *view { return v }), families: []family[*view]{
-		{name: "yarn_scheduler_stalled", help: "Whether the scheduler has stalled for this cause. Absent while the detector is blind and has found nothing.", labels: []string{"cause"},
-			values: func(v *view, emit emit) {
-				if found := findingsOf(diagnose.SchedulerStalled)(v); len(found) > 0 {
-					oneOf(emit, diagnose.Causes(), found[0].Cause)
-				} else if !v.Blind(diagnose.SchedulerStalled) {
-					oneOf(emit, diagnose.Causes(), "")
-				}
-			}},
-		{name: "yarn_schedulable_applications", help: "Applications that have waited for more than a moment, although they are within every limit and their request fits.",
+		{name: "yarn_scheduler_stalled", help: "Whether the scheduler's counters, activities or threads show a stall for this cause. " +
+			"Absent while the detector is blind and has found nothing.",
+			labels: []string{"cause"}, values: stallsThatAre(finding.Confirmed)},
+		{name: "yarn_scheduler_stall_suspected", help: "Whether a stall for this cause can only be inferred. " +
+			"Absent while the detector is blind and has found nothing.",
+			labels: []string{"cause"}, values: stallsThatAre(finding.Suspected)},
+		{name: "yarn_schedulable_applications",
+			help:  "Applications that have waited for more than a moment, although they are within every limit and their request fits.",
 			value: func(v *view) float64 { return v.waits().Schedulable }},
 	}}
 }
 
+func stallsThatAre(confidence string) func(*view, emit) {
+	return func(v *view, emit emit) {
+		if found := v.Of(finding.SchedulerStalled); len(found) > 0 && found[0].Confidence == confidence {
+			oneOf(emit, finding.StallCauses(), found[0].Cause)
+		} else if len(found) > 0 || !v.Blind(finding.SchedulerStalled.Check()) {
+			oneOf(emit, finding.StallCauses(), "")
+		}
+	}
+}
+
 func blacklistedAMs() table {
-	type T = diagnose.Finding
+	type T = finding.Finding
 	return subject[T]{
 		collector: snapshot.Findings, labels: []string{"application", "user", "queue"},
-		each: many(findingsOf(diagnose.AMBlacklisted), func(f T) []string { return []string{f.Application, f.User, f.Queue} }),
+		each: many(findingsOf(finding.AMBlacklisted), func(f T) []string { return []string{f.Application, f.User, f.Queue} }),
 		families: []family[T]{
-			{name: "yarn_am_blacklisted", help: "1 while every node that could run the application's AM is blacklisted.", from: "/apps/{id}/appattempts: nodesBlacklistedBySystem", since: "2.9",
+			{name: "yarn_am_blacklisted", help: "1 while every node that could run the application's AM is blacklisted.",
+				from: "/apps/{id}/appattempts: nodesBlacklistedBySystem", since: "2.9",
 				value: func(T) float64 { return 1 }},
 		},
 	}
 }
 
 func queueWaits() table {
-	type T = diagnose.QueueWaits
+	type T = finding.QueueWaits
 	return subject[T]{
 		collector: snapshot.Queues, labels: []string{"queue", "leaf", "reason"},
-		each: many(func(v *view) []T { return v.waits().Queues }, func(w T) []string { return []string{w.Queue, strconv.FormatBool(w.Leaf), w.Reason} }),
+		each: many(func(v *view) []T { return v.waits().Queues },
+			func(w T) []string { return []string{w.Queue, strconv.FormatBool(w.Leaf), w.Reason} }),
 		families: []family[T]{
 			{name: "yarn_queue_waiting_applications", help: "Applications that have waited for more than a moment, while there are any.",
 				value: func(w T) float64 { return float64(w.Applications) }},
-			{name: "yarn_queue_longest_wait_seconds", help: "The longest that one of them has waited, for whatever reasons.",
+			{name: "yarn_queue_longest_wait_seconds", help: "The longest that one of them has waited for this reason.",
 				value: func(w T) float64 { return w.Longest.Seconds() }},
 		},
 	}
@@ -73,15 +84,42 @@ func blacklistedNodes() table {
 			return nodes
 		}, func(n T) []string { return []string{n.host} }),
 		families: []family[T]{
-			{name: "yarn_node_blacklisting_applications", help: "Waiting applications that blacklist the node, while there are any.", from: "/apps/{id}/appattempts",
+			{name: "yarn_node_blacklisting_applications",
+				help: "Waiting applications that blacklist the node, while there are any.", from: "/apps/{id}/appattempts",
 				value: func(n T) float64 { return float64(n.applications) }},
 		},
 	}
 }
 
-func (v *view) waits() diagnose.Waits {
+func (v *view) waits() finding.Waits {
 	if v.Bulk.Waits == nil {
-		return diagnose.Waits{Schedulable: yarn.Unknown()}
+		return finding.Waits{Schedulable: yarn.Unknown()}
 	}
 	return *v.Bulk.Waits
+}
+
+// namedNodes has a sample for each node that a kind of finding names.
+func namedNodes(kind finding.Kind, name, help, from string) table {
+	return subject[string]{
+		collector: snapshot.Findings, labels: []string{"node"},
+		each: many(func(v *view) (hosts []string) {
+			for _, f := range v.Of(kind) {
+				if hosts = append(hosts, f.Nodes...); f.Node != "" {
+					hosts = append(hosts, f.Node)
+				}
+			}
+			return hosts
+		}, func(host string) []string { return []string{host} }),
+		families: []family[string]{{name: name, help: help, from: from, value: func(string) float64 { return 1 }}},
+	}
+}
+
+func silentNodes() table {
+	return namedNodes(finding.NodeSilent, "yarn_node_silent", "1 while Hadoop lists the node as running, and it has stopped reporting.",
+		"/nodes: resourceUtilization")
+}
+
+func failingNodes() table {
+	return namedNodes(finding.NodeFailingContainers, "yarn_node_failing_containers",
+		"1 while the node fails the containers of several applications. Its agent has this too, and sees more.", "/apps/{id}/appattempts")
 }

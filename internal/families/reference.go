@@ -21,7 +21,7 @@ type Description struct {
 // Reference describes every family.
 func Reference() []Section {
 	var sections []Section
-	for _, t := range slices.Concat(liveTables(), bulkTables()) {
+	for _, t := range slices.Concat(liveTables(), bulkTables(), derivedTables(), usageTables()) {
 		section := t.describe()
 		if i := slices.IndexFunc(sections, func(s Section) bool { return s.Collector == section.Collector }); i >= 0 {
 			sections[i].Families = append(sections[i].Families, section.Families...)
@@ -45,9 +45,13 @@ func (s subject[T]) describe() Section {
 }
 
 func (s subject[T]) describeFamily(f family[T]) Description {
-	d := Description{Name: f.name, Type: "gauge", Help: f.help, From: f.from, Since: cmp.Or(f.since, "2.7"), Labels: slices.Concat(s.labels, f.labels)}
+	d := Description{
+		Name: f.name, Type: "gauge", Help: f.help, From: f.from, Since: cmp.Or(f.since, "2.7"), Labels: slices.Concat(s.labels, f.labels),
+	}
 	if strings.HasSuffix(f.name, "_total") {
 		d.Type = "counter"
+	} else if f.histogram != nil {
+		d.Type = "histogram"
 	}
 	return d
 }

@@ -18,7 +18,7 @@ const preface = `# Metrics
 - A value that Hadoop does not give, or that has expired, has no sample. It is never a zero.
 - ` + "`queue`" + ` is the full path. A parent includes its children, so sum over ` + "`leaf=\"true\"`" + `.
 - The default ` + "`partition` is `_default`. `node`" + ` is a host name in lower case.
-- Counters start again from 0 at a failover or a restart.
+- Hadoop's counters start again from 0 at a failover or a restart. Those of outcomes and of use do so only when the exporter restarts.
 - A ` + "`_mean_seconds`" + ` is Hadoop's mean since anyone last read that bean. It is absent while Hadoop gives 0, as 3.4 does when idle;
   older releases repeat the last one. RPC times are taken to be in milliseconds, Hadoop's default.
 - Upstream paths are under ` + "`/ws/v1/cluster`" + `; other names are JMX beans. "Since" is the first release line that is known to have the
@@ -29,6 +29,7 @@ const preface = `# Metrics
 The page also has ` + "`go_*`, `process_*` and `yarn_exporter_build_info`, and `yarn_exporter_replay_info{recording}`" + ` when it comes from a recording.
 With ` + "`--push.url`, `yarn_exporter_pushes_total{result}`" + ` counts pushes by success and failure.
 ` + "`yarn_exporter_config_last_reload_successful`" + ` is 0 after SIGHUP has met a bad configuration.
+With ` + "`--state.dir` there are `yarn_exporter_state_writable`, `yarn_exporter_state_damaged_files` and `yarn_exporter_state_bytes`" + `.
 A node's agent has the families of the last section, and of the first those about findings, detectors and sources.
 `
 

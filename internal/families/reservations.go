@@ -3,35 +3,38 @@ package families
 import (
 	"strconv"
 
-	"yarn_exporter/internal/diagnose"
+	"yarn_exporter/internal/finding"
 	"yarn_exporter/internal/snapshot"
 )
 
 func stuckReservations() table {
-	type T = diagnose.Finding
+	type T = finding.Finding
 	return subject[T]{
 		collector: snapshot.Findings, labels: []string{"application", "user", "queue", "node"},
-		each: many(findingsOf(diagnose.ReservationStuck), func(f T) []string { return []string{f.Application, f.User, f.Queue, f.Node} }),
+		each: many(findingsOf(finding.ReservationStuck), func(f T) []string { return []string{f.Application, f.User, f.Queue, f.Node} }),
 		families: []family[T]{
-			{name: "yarn_reservation_stuck", help: "1 while the scheduler's activities confirm a reservation on a node that its holder blacklists.",
+			{name: "yarn_reservation_stuck",
+				help: "1 while the scheduler's activities confirm a reservation on a node that its holder blacklists.",
 				from: "/scheduler/activities", since: "2.9",
-				value: func(f T) float64 { return when(f.Confidence == diagnose.Confirmed, 1) }},
-			{name: "yarn_reservation_suspected", help: "1 on passive evidence of a stuck reservation, where activities are off, unusable or out of budget.",
+				value: func(f T) float64 { return when(f.Confidence == finding.Confirmed, 1) }},
+			{name: "yarn_reservation_suspected",
+				help: "1 when the lists suggest a stuck reservation, where activities are off, unusable or out of budget.",
 				from: "/apps, /apps/{id}/appattempts, /nodes", since: "2.9",
-				value: func(f T) float64 { return when(f.Confidence == diagnose.Suspected, 1) }},
+				value: func(f T) float64 { return when(f.Confidence == finding.Suspected, 1) }},
 		},
 	}
 }
 
 func reservationAges() table {
-	type T = diagnose.ReservationAge
+	type T = finding.ReservationAge
 	return subject[T]{
 		collector: snapshot.Queues, labels: []string{"queue", "leaf", "partition"},
 		each: many(func(s *view) []T { return s.Bulk.ReservationAges },
 			func(r T) []string { return []string{r.Queue, strconv.FormatBool(r.Leaf), r.Partition} }),
 		families: []family[T]{
 			{name: "yarn_queue_longest_reservation_seconds",
-				help: "The longest that a holder of a reservation has been seen to wait without gaining a container. Queues other than root appear while they hold one.",
+				help: "The longest that a holder of a reservation has been seen to wait without gaining a container. " +
+					"Queues other than root appear while they hold one.",
 				from: "/apps: resourceInfo, reservedMB", since: "2.9",
 				value: func(r T) float64 { return r.Age.Seconds() }},
 		},

@@ -25,14 +25,17 @@ func status() table {
 				for _, f := range s.Findings {
 					counts[[2]string{f.Kind, f.Severity}]++
 				}
-				for _, class := range s.Classes() {
-					emit(counts[[2]string{class.Kind, class.Severity}], class.Kind, class.Severity)
+				for _, kind := range s.Catalog().Kinds {
+					for _, severity := range kind.Severities() {
+						emit(counts[[2]string{kind.Name, severity}], kind.Name, severity)
+					}
 				}
 			}},
-		{name: "yarn_exporter_detector_blind", help: "Whether a detector lacks what it needs, so that its silence means nothing.", labels: []string{"detector"},
+		{name: "yarn_exporter_detector_blind",
+			help: "Whether a detector lacks what it needs, so that its silence means nothing.", labels: []string{"detector"},
 			values: func(s T, emit emit) {
-				for _, detector := range s.Detectors() {
-					emit(truth(s.Blind(detector)), detector)
+				for _, check := range s.Catalog().Checks {
+					emit(truth(s.Blind(check)), check.Name)
 				}
 			}},
 	}}
@@ -42,9 +45,11 @@ func assignments() table {
 	type T = *view
 	const locality = "QueueMetrics,q0=root: Aggregate{NodeLocal,RackLocal,OffSwitch}ContainersAllocated"
 	return subject[T]{collector: snapshot.Assignments, each: one(func(s T) T { return s }), families: []family[T]{
-		{name: "yarn_containers_assigned_total", help: "Containers assigned in all partitions since the ResourceManager became active.", from: locality,
+		{name: "yarn_containers_assigned_total",
+			help: "Containers assigned in all partitions since the ResourceManager became active.", from: locality,
 			value: func(s T) float64 { return s.Assigned }},
-		{name: "yarn_containers_assigned_per_second", help: "Containers assigned per second in all partitions. Absent until the window is covered.",
+		{name: "yarn_containers_assigned_per_second",
+			help:   "Containers assigned per second in all partitions. Absent until the window is covered.",
 			labels: []string{"window"}, from: locality,
 			values: func(s T, emit emit) {
 				for _, rate := range s.Rates {
@@ -66,19 +71,22 @@ func resourceManagers() table {
 		families: []family[T]{
 			{name: "yarn_resourcemanager_up", help: "Whether this ResourceManager answers, in any HA state.", from: "/info",
 				value: func(m T) float64 { return truth(m.Info != nil) }},
-			{name: "yarn_resourcemanager_ha_state", help: "1 for the ResourceManager's HA state, 0 for the others.", labels: []string{"state"}, from: "/info: haState",
+			{name: "yarn_resourcemanager_ha_state", help: "1 for the ResourceManager's HA state, 0 for the others.",
+				labels: []string{"state"}, from: "/info: haState",
 				values: func(m T, emit emit) {
 					if m.Info != nil {
 						oneOf(emit, yarn.HAStates(), m.Info.HAState)
 					}
 				}},
-			{name: "yarn_resourcemanager_info", help: "The ResourceManager's Hadoop release. Always 1.", labels: []string{"version"}, from: "/info: resourceManagerVersion",
+			{name: "yarn_resourcemanager_info", help: "The ResourceManager's Hadoop release. Always 1.",
+				labels: []string{"version"}, from: "/info: resourceManagerVersion",
 				values: func(m T, emit emit) {
 					if m.Info != nil {
 						emit(1, m.Info.Version)
 					}
 				}},
-			{name: "yarn_resourcemanager_active_since_timestamp_seconds", help: "When the ResourceManager became active. Absent on a standby.", from: "/info: startedOn",
+			{name: "yarn_resourcemanager_active_since_timestamp_seconds",
+				help: "When the ResourceManager became active. Absent on a standby.", from: "/info: startedOn",
 				values: func(m T, emit emit) {
 					if m.Info != nil && m.Info.Active() {
 						emit(m.Info.StartedOn)
@@ -96,7 +104,8 @@ func sources() table {
 		families: []family[T]{
 			{name: "yarn_exporter_source_up", help: "Whether the source's last request succeeded.",
 				value: func(s T) float64 { return truth(s.Err == nil) }},
-			{name: "yarn_exporter_source_failure_info", help: "Why the source's last request failed. Always 1, and absent after a success.", labels: []string{"cause"},
+			{name: "yarn_exporter_source_failure_info",
+				help: "Why the source's last request failed. Always 1, and absent after a success.", labels: []string{"cause"},
 				values: func(s T, emit emit) {
 					if s.Err != nil {
 						emit(1, string(s.Err.Cause))
@@ -117,7 +126,8 @@ func sources() table {
 func limits() table {
 	type T = *view
 	return subject[T]{each: one(func(s T) T { return s }), families: []family[T]{
-		{name: "yarn_exporter_dropped_entities", help: "Nodes, queues or other things that the collector's limit keeps off this page.", labels: []string{"collector"},
+		{name: "yarn_exporter_dropped_entities",
+			help: "Nodes, queues or other things that the collector's limit keeps off this page.", labels: []string{"collector"},
 			values: func(v T, emit emit) {
 				for _, c := range snapshot.Collectors() {
 					emit(when(c.Limit > 0 && v.Selection.Any(c.Name), float64(v.dropped[c.Name])), c.Name)

@@ -13,30 +13,58 @@ import (
 // sink takes a page, family by family. The function that it returns takes the samples of that family.
 type sink interface {
 	family(Description) func(value float64, ofThing, more []string)
+	histograms(Description) func(h histogram, labels []string)
 }
 
-// text writes Prometheus's text format. Gathering with client_golang costs several times a whole poll, so that is
-// left to the tests, which compare the two.
+// text writes Prometheus's text format for the bulk of the page. There client_golang would cost more than a whole poll
+// may: see BenchmarkEncoders. The tests compare the two.
 type text struct {
+	// out takes the page in pieces, so that it is never held whole.
+	out  io.Writer
 	page []byte
-	// spill, if set, takes the page in pieces, so that a large one is never held whole.
-	spill io.Writer
 }
 
-const spillBytes = 64 << 10
+const pieceBytes = 64 << 10
 
 var (
 	escapeHelp  = strings.NewReplacer(`\`, `\\`, "\n", `\n`)
 	escapeLabel = strings.NewReplacer(`\`, `\\`, "\n", `\n`, `"`, `\"`)
 )
 
+func headerOf(d Description) string {
+	return "# HELP " + d.Name + " " + escapeHelp.Replace(d.Help) + "\n# TYPE " + d.Name + " " + d.Type + "\n"
+}
+
+func (t *text) histograms(d Description) func(histogram, []string) {
+	header := headerOf(d)
+	return func(h histogram, labels []string) {
+		var pairs []byte
+		for i, name := range d.Labels {
+			pairs = append(appendLabel(append(append(pairs, name...), `="`...), labels[i]), `",`...)
+		}
+		t.page, header = append(t.page, header...), ""
+		line := func(suffix string, pairs []byte, last string, value float64) {
+			page := append(append(append(append(t.page, d.Name...), suffix...), pairs...), last...)
+			t.page = append(appendValue(append(page, "} "...), value), '\n')
+		}
+		for i, bound := range h.bounds {
+			line("_bucket{", pairs, `le="`+strconv.FormatFloat(bound, 'g', -1, 64)+`"`, h.counts[i])
+		}
+		line("_bucket{", pairs, `le="+Inf"`, h.count)
+		line("_sum{", pairs[:len(pairs)-1], "", h.sum)
+		if line("_count{", pairs[:len(pairs)-1], "", h.count); len(t.page) >= pieceBytes {
+			t.flush()
+		}
+	}
+}
+
 func (t *text) family(d Description) func(float64, []string, []string) {
+	header := headerOf(d)
 	order := make([]int, len(d.Labels))
 	for i := range order {
 		order[i] = i
 	}
 	slices.SortFunc(order, func(a, b int) int { return cmp.Compare(d.Labels[a], d.Labels[b]) })
-	header := "# HELP " + d.Name + " " + escapeHelp.Replace(d.Help) + "\n# TYPE " + d.Name + " " + d.Type + "\n"
 	seed, written := maphash.MakeSeed(), map[uint64]bool{}
 
 	return func(value float64, ofThing, more []string) {
@@ -65,14 +93,14 @@ func (t *text) family(d Description) func(float64, []string, []string) {
 			written[series] = true
 		}
 		t.page, header = append(appendValue(append(page, ' '), value), '\n'), ""
-		if t.spill != nil && len(t.page) >= spillBytes {
+		if len(t.page) >= pieceBytes {
 			t.flush()
 		}
 	}
 }
 
 func (t *text) flush() {
-	_, _ = t.spill.Write(t.page)
+	_, _ = t.out.Write(t.page)
 	t.page = t.page[:0]
 }
 

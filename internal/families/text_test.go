@@ -2,61 +2,36 @@ package families
 
 import (
 	"bytes"
+	"fmt"
+	"io"
 	"maps"
 	"slices"
 	"strings"
 	"testing"
 
-	"github.com/prometheus/client_golang/prometheus"
-	"github.com/prometheus/common/expfmt"
-
 	"yarn_exporter/internal/snapshot"
+	"yarn_exporter/internal/usage"
+	"yarn_exporter/internal/yarn"
 	"yarn_exporter/internal/yarntest"
 )
-
-// reference is the sink that client_golang checks and encodes.
-type reference []prometheus.Metric
-
-func (r *reference) family(d Description) func(float64, []string, []string) {
-	desc := prometheus.NewDesc(d.Name, d.Help, d.Labels, nil)
-	kind := map[string]prometheus.ValueType{"gauge": prometheus.GaugeValue, "counter": prometheus.CounterValue}[d.Type]
-	return func(value float64, ofThing, more []string) {
-		*r = append(*r, prometheus.MustNewConstMetric(desc, kind, value, slices.Concat(ofThing, more)...))
-	}
-}
-
-func (*reference) Describe(chan<- *prometheus.Desc) {}
-
-func (r *reference) Collect(out chan<- prometheus.Metric) {
-	for _, metric := range *r {
-		out <- metric
-	}
-}
 
 // samplesOf gives every test of this package the page's samples, once they have proved equal to client_golang's.
 func samplesOf(t interface{ Fatalf(string, ...any) }, s *snapshot.Snapshot) map[string]float64 {
 	var out bytes.Buffer
-	dropped := Bulk(&out, s)
+	dropped := Bulk(&out, s).With(Derived(&out, s))
+	Usage(&out, s)
 	bulk := out.Bytes()
 	page := string(Live(bulk, s, dropped))
 
-	var metrics reference
-	write(s, slices.Concat(bulkTables(), liveTables()), Dropped{}, &metrics)
-	registry := prometheus.NewRegistry()
-	registry.MustRegister(&metrics)
-	gathered, _ := registry.Gather() // It leaves out a repeated series, as the page must.
-	var wanted strings.Builder
-	for _, family := range gathered {
-		if _, err := expfmt.MetricFamilyToText(&wanted, family); err != nil {
-			t.Fatalf("%v", err)
-		}
-	}
-	if !slices.Equal(withoutValues(page), withoutValues(wanted.String())) {
-		t.Fatalf("the page is\n%s\nand client_golang's\n%s", page, wanted.String())
+	var metrics library
+	write(s, slices.Concat(bulkTables(), derivedTables(), usageTables(), liveTables()), Dropped{}, &metrics)
+	wanted := string(metrics.appendTo(nil))
+	if !slices.Equal(withoutValues(page), withoutValues(wanted)) {
+		t.Fatalf("the page is\n%s\nand client_golang's\n%s", page, wanted)
 	}
 	samples := yarntest.Samples(page)
-	if len(samples) == len(metrics) && !maps.Equal(samples, yarntest.Samples(wanted.String())) {
-		t.Fatalf("the values are\n%s\nand client_golang's\n%s", page, wanted.String())
+	if len(samples) == len(metrics) && !maps.Equal(samples, yarntest.Samples(wanted)) {
+		t.Fatalf("the values are\n%s\nand client_golang's\n%s", page, wanted)
 	}
 	return samples
 }
@@ -77,4 +52,34 @@ func TestTwoNamesThatComeToOneSeriesGiveItOnce(t *testing.T) {
 		return `{` + beanName + `GenericEventTypeMetrics for ` + class + `","C_event_count":1}`
 	}
 	yarntest.WantSamples(t, samplesOf(t, snapshotOf(`{"beans":[`+events("a.B")+`,`+events("b.B")+`]}`)), want{`yarn_events_total{class="B",event="C"}`: 1})
+}
+
+// A full poll may take a quarter of a scrape that goes through client_golang, and the encoding is only a part of that poll.
+func BenchmarkEncoders(b *testing.B) {
+	s := snapshot.Empty()
+	s.Bulk.Nodes = &yarn.Nodes{}
+	for i := range 10_000 {
+		s.Bulk.Nodes.Hosts = append(s.Bulk.Nodes.Hosts, yarn.Node{Host: fmt.Sprintf("worker-%05d.example.com", i), State: "running"})
+	}
+	b.Run("ours", func(b *testing.B) {
+		for b.Loop() {
+			Bulk(io.Discard, s)
+		}
+	})
+	b.Run("client_golang", func(b *testing.B) {
+		for b.Loop() {
+			var out library
+			write(s, bulkTables(), Dropped{}, &out)
+			out.appendTo(nil)
+		}
+	})
+}
+
+func TestAHistogramIsWrittenAsTheLibraryWritesIt(t *testing.T) {
+	s, delays := snapshotOf(), usage.Delays{Count: 3, Sum: 40000.5}
+	delays.AtMost[len(delays.AtMost)-1] = 2
+	s.Usage = &usage.Totals{Delays: []usage.Series[usage.Delays]{{Key: usage.Key{Queue: `root."a"`}, Value: delays}}}
+	yarntest.WantSamples(t, samplesOf(t, s), want{
+		`yarn_queue_start_delay_seconds_bucket{queue="root.\"a\"",le="14400"}`: 2, `yarn_queue_start_delay_seconds_sum{queue="root.\"a\""}`: 40000.5,
+	})
 }

@@ -35,9 +35,11 @@ func users() table {
 		collector: snapshot.Users, labels: []string{"queue", "leaf", "user"},
 		each: many(queueUsers, func(u T) []string { return append(queueLabels(u.queue), u.Name) }),
 		families: []family[T]{
-			{name: "yarn_queue_user_active_applications", help: "The user's applications that the queue lets run.", from: "/scheduler: numActiveApplications; QueueMetrics: AppsRunning",
+			{name: "yarn_queue_user_active_applications", help: "The user's applications that the queue lets run.",
+				from:  "/scheduler: numActiveApplications; QueueMetrics: AppsRunning",
 				value: func(u T) float64 { return u.ActiveApplications }},
-			{name: "yarn_queue_user_inactive_applications", help: "The user's applications that the queue holds back. Hadoop leaves out those held by max-parallel-apps.",
+			{name: "yarn_queue_user_inactive_applications",
+				help:  "The user's applications that the queue holds back. Hadoop leaves out those held by max-parallel-apps.",
 				from:  "/scheduler: numPendingApplications; QueueMetrics: AppsPending",
 				value: func(u T) float64 { return u.InactiveApplications }},
 		},
@@ -50,18 +52,23 @@ func userUsages() table {
 		collector: snapshot.Users, labels: []string{"queue", "leaf", "user", "partition"},
 		each: many(queueUsers, func(u T) []string { return append(queueLabels(u.queue), u.Name, u.usage.Partition) }),
 		families: slices.Concat(
-			amount(family[T]{name: "yarn_queue_user_used", help: "%s that the user has in the queue. The Capacity scheduler counts reservations too, as it does against the limit.",
+			amount(family[T]{name: "yarn_queue_user_used",
+				help: "%s that the user has in the queue. The Capacity scheduler counts reservations too, as it does against the limit.",
 				from: "/scheduler: used; QueueMetrics: AllocatedMB"},
 				func(u T) yarn.Resources { return u.usage.Used }),
 			amount(family[T]{name: "yarn_queue_user_limit", from: "/scheduler: userResourceLimit",
-				help: "%s that the user may use under the Capacity scheduler. Absent while the queue wants several partitions, as Hadoop does not say which it means."},
+				help: "%s that the user may use under the Capacity scheduler. " +
+					"Absent while the queue wants several partitions, as Hadoop does not say which it means."},
 				func(u T) yarn.Resources {
 					if u.LimitPartition != u.usage.Partition {
 						return yarn.UnknownResources()
 					}
 					return u.Limit
 				}),
-			amount(family[T]{name: "yarn_queue_user_am_limit", help: "%s that the user's ApplicationMasters may use.", from: "/scheduler: amLimit", since: "2.9"},
+			amount(family[T]{
+				name: "yarn_queue_user_am_limit", help: "%s that the user's ApplicationMasters may use.",
+				from: "/scheduler: amLimit", since: "2.9",
+			},
 				func(u T) yarn.Resources { return u.usage.AMLimit }),
 			amount(family[T]{name: "yarn_queue_user_am_used", help: "%s of the user's ApplicationMasters.", from: "/scheduler: amUsed"},
 				func(u T) yarn.Resources { return u.usage.AMUsed }),

@@ -1,6 +1,6 @@
 // Package recording saves a cluster's replies to a file, and plays them back in virtual time.
 //
-// A file is one gzip stream, flushed after every reply so that it is readable up to any cut. It holds a line of
+// A file is gzip, in one member or more, flushed after every reply so that it is readable up to any cut. It holds a line of
 // JSON, the Header, and then for each reply a line of JSON, an entry, followed by the body and a newline.
 package recording
 
@@ -11,8 +11,9 @@ import (
 )
 
 const (
-	formatName    = "yarn_exporter recording"
-	formatVersion = 1
+	formatName = "yarn_exporter recording"
+	// Version 2 adds Header.OffsetMs. A recording without it is still written as version 1.
+	formatVersion = 2
 )
 
 // Header says what was recorded.
@@ -25,6 +26,8 @@ type Header struct {
 	// The settings that a replay needs in order to read the replies rightly. Zero stands for the default.
 	PollIntervalMs   int64 `json:"poll_interval_ms"`
 	JMXCachePeriodMs int64 `json:"jmx_cache_period_ms"`
+	// OffsetMs is to be taken off the time of each entry, in a recording that was cut out of a longer run.
+	OffsetMs int64 `json:"offset_ms,omitempty"`
 }
 
 // entry is one exchange. Entries are in the order in which they ended. No header is kept, as those carry secrets.
@@ -33,7 +36,9 @@ type entry struct {
 	AtMs   int64  `json:"at_ms"`
 	URL    string `json:"url"`
 	Status int    `json:"status,omitempty"`
-	// Cause and Error stand in for the status and the body of a failed exchange.
+	// TookMs is how long Hadoop took. Older recordings lack it.
+	TookMs int64 `json:"took_ms,omitempty"`
+	// Cause and Error replace the status and the body of a failed exchange.
 	Cause yarn.Cause `json:"cause,omitempty"`
 	Error string     `json:"error,omitempty"`
 	// Bytes is the length of the body that follows.
@@ -41,7 +46,8 @@ type entry struct {
 	// Same stands for the body that was last written for this URL.
 	Same bool `json:"same,omitempty"`
 
-	body []byte
+	body   []byte
+	served bool
 }
 
 func (e entry) at() time.Duration { return time.Duration(e.AtMs) * time.Millisecond }

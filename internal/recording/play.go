@@ -12,7 +12,9 @@ import (
 
 // Play runs the collectors on the recording from its beginning, which it makes the given moment, to its end.
 // The recording's own settings apply where the options leave them out.
-func (p *Player) Play(ctx context.Context, start time.Time, options collectors.Options, publish func(s *snapshot.Snapshot, last bool)) error {
+func (p *Player) Play(
+	ctx context.Context, start time.Time, options collectors.Options, publish func(s *snapshot.Snapshot, last bool),
+) error {
 	if err := p.rewind(start); err != nil {
 		return err
 	}
@@ -28,6 +30,23 @@ func (p *Player) Play(ctx context.Context, start time.Time, options collectors.O
 	cluster.Run(ctx, func(s *snapshot.Snapshot) {
 		last := s.Taken.Add(slack).Sub(start) >= p.Length
 		if publish(s, last); last {
+			stop()
+		}
+	})
+	return nil
+}
+
+// PlayNode does the same with a recording of a NodeManager.
+func (p *Player) PlayNode(ctx context.Context, options collectors.NodeOptions, publish func(*snapshot.Snapshot)) error {
+	options.URL, options.Transport, options.Clock = p.Header.URLs[0], p, p
+	node, err := collectors.NewNode(options)
+	if err != nil {
+		return fmt.Errorf("the recording's header: %w", err)
+	}
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	node.Run(ctx, func(s *snapshot.Snapshot) {
+		if publish(s); s.Taken.Sub(p.start) >= p.Length {
 			stop()
 		}
 	})

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -17,7 +19,11 @@ const (
 	slack = 500 * time.Millisecond
 	// lead is how early a URL's first reply is available. A replay has no latency, so its follow-ups come sooner.
 	lead = 10 * time.Second
-	// readAhead covers the longest request, since entries are in the order in which they ended.
+	// seriesLead is that for the next reply of a series, whose rhythm follows from the replies.
+	seriesLead = 2 * time.Second
+	// maxOfSeries bounds what is kept of a series that nothing asks for.
+	maxOfSeries = 100
+	// readAhead covers all but the slowest requests, since entries are in the order in which they ended.
 	readAhead = 45 * time.Second
 )
 
@@ -33,13 +39,15 @@ type Player struct {
 	// Cut is set when the recording was interrupted.
 	Cut bool
 
-	mutex      sync.Mutex
-	file       io.ReadSeeker
-	maxBytes   int64
-	reader     *reader
-	readUpTo   time.Duration
-	replies    map[string][]entry
-	start, now time.Time
+	mutex    sync.Mutex
+	file     io.ReadSeeker
+	maxBytes int64
+	reader   *reader
+	readUpTo time.Duration
+	replies  map[string][]entry
+	// lastOfSeries is served again until the next reply is due.
+	lastOfSeries map[string]entry
+	start, now   time.Time
 }
 
 // NewPlayer checks a whole recording, and sets the start to when it was made.
@@ -73,6 +81,7 @@ func (p *Player) rewind(start time.Time) (err error) {
 		return err
 	}
 	p.start, p.now, p.readUpTo, p.replies = start, start, 0, map[string][]entry{}
+	p.lastOfSeries = map[string]entry{}
 	p.reader, _, err = newReader(p.file, p.maxBytes)
 	return err
 }
@@ -99,30 +108,81 @@ func (p *Player) Wake(at time.Time, busy bool) <-chan time.Time {
 func (p *Player) RoundTrip(request *http.Request) (*http.Response, error) {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
-	url, now := request.URL.String(), p.now.Sub(p.start)
+	now := p.now.Sub(p.start)
+	url, isSeries := yarn.Series(request.URL.String())
 	for p.reader != nil && p.readUpTo <= now+readAhead {
 		e, err := p.reader.next()
 		if err != nil { // NewPlayer has seen that this is the end.
 			p.reader = nil
 			break
 		}
-		p.readUpTo, p.replies[e.URL] = e.at(), append(dropOld(p.replies[e.URL], now), e)
+		e.URL, _ = yarn.Series(e.URL)
+		p.readUpTo, p.replies[e.URL] = e.at(), append(usable(e.URL, p.replies[e.URL], now), e)
 	}
-	replies := dropOld(p.replies[url], now)
+	replies := usable(url, p.replies[url], now)
+	if isSeries {
+		replies = caughtUp(replies, now)
+	}
+	if last, served := p.lastOfSeries[url]; served && (len(replies) == 0 || replies[0].at() > now+seriesLead) {
+		return last.response(request)
+	}
 	if len(replies) == 0 || replies[0].at() > now+lead {
 		return nil, &yarn.Error{Cause: yarn.Unrecorded, Message: "the recording holds no reply to this request"}
 	}
 	e := replies[0]
+	// The same list again would pass for nodes that have stopped reporting.
+	if strings.HasSuffix(url, yarn.NodesEndpoint().Path) && e.Status == http.StatusOK {
+		if replies[0].served = true; e.served {
+			yarn.AddDelay(request.Context(), time.Duration(e.TookMs)*time.Millisecond)
+			return nil, &yarn.Error{Cause: yarn.Unchanged}
+		}
+	}
+	if yarn.Momentary(url) || isSeries {
+		p.replies[url] = replies[1:]
+	}
+	if isSeries {
+		p.lastOfSeries[url] = e
+	}
+	return e.response(request)
+}
+
+func (e entry) response(request *http.Request) (*http.Response, error) {
+	yarn.AddDelay(request.Context(), time.Duration(e.TookMs)*time.Millisecond)
 	if e.Status == 0 {
 		return nil, &yarn.Error{Cause: e.Cause, Message: e.Error}
 	}
-	return &http.Response{StatusCode: e.Status, ContentLength: int64(len(e.body)), Body: io.NopCloser(bytes.NewReader(e.body)), Request: request}, nil
+	return &http.Response{
+		StatusCode: e.Status, ContentLength: int64(len(e.body)), Body: io.NopCloser(bytes.NewReader(e.body)), Request: request,
+	}, nil
 }
 
-// dropOld leaves the newest reply at a time, and those after it.
-func dropOld(replies []entry, now time.Duration) []entry {
+// usable leaves the newest reply at a time, and those after it. A momentary reply is served once, and only near its time:
+// otherwise it would pass for a scheduler that has done nothing since. No reply of a series may be skipped.
+func usable(url string, replies []entry, now time.Duration) []entry {
+	if _, isSeries := yarn.Series(url); isSeries {
+		return replies[max(0, len(replies)-maxOfSeries):]
+	}
+	if yarn.Momentary(url) {
+		return slices.DeleteFunc(slices.Clone(replies), func(e entry) bool { return e.at() < now-lead })
+	}
+	// An old reading of one node, beside a newer list, would pass for a sign of life.
+	for len(replies) > 0 && yarn.OfOneNode(url) && replies[0].at() < now-lead/2 {
+		replies = replies[1:]
+	}
 	for len(replies) > 1 && replies[1].at() <= now+slack {
 		replies = replies[1:]
+	}
+	return replies
+}
+
+// caughtUp joins the overdue replies of a series. A replay that asks less often than the recorder did would never catch up.
+func caughtUp(replies []entry, now time.Duration) []entry {
+	for ; len(replies) > 1 && replies[1].at() <= now; replies = replies[1:] {
+		if older, newer := replies[0], &replies[1]; older.Status == http.StatusOK && newer.Status == http.StatusOK {
+			newer.body = yarn.JoinEnded(older.body, newer.body)
+		} else if older.Status == http.StatusOK {
+			*newer = older
+		}
 	}
 	return replies
 }

@@ -14,9 +14,9 @@ const maxLineBytes = 1 << 20
 
 // reader reads a recording from its start to its end or its cut.
 type reader struct {
-	in       *bufio.Reader
-	maxBytes int64
-	bodies   map[string][]byte
+	in                 *bufio.Reader
+	maxBytes, offsetMs int64
+	bodies             map[string][]byte
 }
 
 func newReader(in io.Reader, maxReplyBytes int64) (*reader, Header, error) {
@@ -30,9 +30,11 @@ func newReader(in io.Reader, maxReplyBytes int64) (*reader, Header, error) {
 	if err := r.line(&header); err != nil || header.Format != formatName {
 		return nil, header, notOurs
 	}
-	if header.Version != formatVersion {
-		return nil, header, fmt.Errorf("the recording has format version %d and this yarn_exporter reads version %d: upgrade it", header.Version, formatVersion)
+	if header.Version < 1 || header.Version > formatVersion {
+		return nil, header, fmt.Errorf("the recording has format version %d and this yarn_exporter reads up to version %d: upgrade it",
+			header.Version, formatVersion)
 	}
+	r.offsetMs = max(0, header.OffsetMs)
 	return r, header, nil
 }
 
@@ -68,5 +70,6 @@ func (r *reader) next() (entry, error) {
 		e.body = body[:e.Bytes]
 		r.bodies[e.URL] = e.body
 	}
+	e.AtMs = max(0, e.AtMs-r.offsetMs)
 	return e, nil
 }

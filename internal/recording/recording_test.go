@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"compress/gzip"
 	"context"
+	"errors"
+	"fmt"
 	"io"
 	"net/http"
 	"os"
@@ -36,7 +38,7 @@ func recordStandIn(t *testing.T) (file []byte, live *snapshot.Snapshot) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		cluster, err := collectors.New(collectors.Options{URLs: []string{"user:secret@rm1"}, Transport: recorder})
+		cluster, err := collectors.New(collectors.Options{URLs: []string{"user:secret@rm1"}, Transport: recorder, ListTimeout: 10 * time.Second})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -114,7 +116,7 @@ func TestABadFileNamesItsFault(t *testing.T) {
 	for words, file := range map[string]io.ReadSeeker{
 		"not a recording":       strings.NewReader("hello"),
 		"make one":              deflated(`{"some":"json"}` + "\n"),
-		"upgrade":               deflated(strings.Replace(headerLine, ":1,", ":2,", 1)),
+		"upgrade":               deflated(strings.Replace(headerLine, ":1,", ":3,", 1)),
 		"no reply":              deflated(headerLine),
 		"after 1 replies":       deflated(headerLine + `{"url":"u","status":200}` + "\njunk\n"),
 		"--yarn.max-reply-size": deflated(headerLine + `{"url":"u","status":200,"bytes":999999999999}` + "\n"),
@@ -140,5 +142,81 @@ func TestFormatVersion1StillOpens(t *testing.T) {
 	}
 	if s := playAll(t, file); s.Active.Info.Version != "2.9.2" || s.Assigned != 5 || len(s.Bulk.Nodes.Hosts) != 3 {
 		t.Errorf("%+v", s)
+	}
+}
+
+func TestAThreadDumpIsReplayedOnceAndOnlyNearItsTime(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var file bytes.Buffer
+		recorder, _ := NewRecorder(&file, Header{URLs: []string{"http://rm1:8088"}}, yarntest.NewNetwork(yarntest.NewManager()))
+		address, _ := yarn.ParseAddress("rm1")
+		dump := func(from http.RoundTripper) error {
+			_, err := yarn.ThreadsEndpoint().Fetch(t.Context(), yarn.NewClient(from, 1<<20), address)
+			return err
+		}
+		if err := errors.Join(dump(recorder), recorder.Close()); err != nil {
+			t.Fatal(err)
+		}
+		player, _ := NewPlayer(bytes.NewReader(file.Bytes()), 1<<20)
+		if first, second := dump(player), dump(player); first != nil || second == nil {
+			t.Errorf("got %v, and then %v", first, second)
+		}
+		player, _ = NewPlayer(bytes.NewReader(file.Bytes()), 1<<20)
+		if <-player.Wake(time.Now().Add(time.Minute), false); dump(player) == nil {
+			t.Error("it is served a minute later")
+		}
+	})
+}
+
+// A list that takes seconds is read rarely. Its replay must not take the same one again for nodes that stand still.
+func TestALargeAndSlowClusterReplaysWithoutSilentNodes(t *testing.T) {
+	var out bytes.Buffer
+	synctest.Test(t, func(t *testing.T) {
+		rm := yarntest.NewManager()
+		rm.BulkDelay = 3 * time.Second
+		rm.Overrides["QueueMetrics,*"] = yarntest.Reply(200, `{"beans":[`+strings.Repeat(" ", 2*largeBody)+`]}`)
+		for range 50 {
+			rm.AddNode(8192, 0).Pulses = true
+		}
+		recorder, _ := NewRecorder(&out, Header{URLs: []string{"http://rm1:8088"}}, yarntest.NewNetwork(rm))
+		cluster, _ := collectors.New(collectors.Options{URLs: []string{"rm1"}, Transport: recorder})
+		ctx, stop := context.WithCancel(t.Context())
+		time.AfterFunc(10*time.Minute, stop)
+		cluster.Run(ctx, func(*snapshot.Snapshot) {})
+		_ = recorder.Close()
+	})
+	inflated, _ := gzip.NewReader(bytes.NewReader(out.Bytes()))
+	text, _ := io.ReadAll(inflated)
+	for name, file := range map[string]io.ReadSeeker{"new": bytes.NewReader(out.Bytes()), "old": deflated(strings.ReplaceAll(string(text), "took_ms", "unknown"))} {
+		player, err := NewPlayer(file, yarn.DefaultMaxReplyBytes)
+		if err != nil || player.Cut {
+			t.Fatal(err)
+		}
+		var last *snapshot.Snapshot
+		_ = player.Play(t.Context(), player.Header.Started, collectors.Options{}, func(s *snapshot.Snapshot, _ bool) {
+			if last = s; len(s.Findings) > 0 {
+				t.Fatalf("%s: %s", name, s.Findings[0].Summary)
+			}
+		})
+		if len(last.Bulk.Nodes.Hosts) != 50 || last.Bulk.QueueBeans == nil {
+			t.Errorf("%s: %d nodes", name, len(last.Bulk.Nodes.Hosts))
+		}
+	}
+}
+
+func TestAReplayThatAsksLessOftenMissesNoEndedApplication(t *testing.T) {
+	list := func(id int) []byte {
+		return fmt.Appendf(nil, `{"apps":{"app":[{"id":"application_1_%04d","state":"KILLED"}]}}`, id)
+	}
+	replies := caughtUp([]entry{
+		{AtMs: 1000, Status: http.StatusOK, body: list(1)},
+		{AtMs: 2000, Cause: yarn.Unreachable},
+		{AtMs: 3000, Status: http.StatusOK, body: []byte(`{"apps":null}`)},
+		{AtMs: 4000, Status: http.StatusOK, body: list(2)},
+		{AtMs: 9000, Status: http.StatusOK, body: list(3)},
+	}, 5*time.Second)
+	const want = `{"apps":{"app":[{"id":"application_1_0001","state":"KILLED"},{"id":"application_1_0002","state":"KILLED"}]}}`
+	if len(replies) != 2 || string(replies[0].body) != want {
+		t.Errorf("%d replies, and the first is %s", len(replies), replies[0].body)
 	}
 }

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"yarn_exporter/internal/diagnose"
+	"yarn_exporter/internal/finding"
 	"yarn_exporter/internal/snapshot"
 	"yarn_exporter/internal/yarn"
 )
@@ -22,7 +22,7 @@ type Watch struct {
 
 // Ended is a warning or a critical finding that went away during the watch.
 type Ended struct {
-	diagnose.Finding
+	finding.Finding
 	Until time.Time `json:"until"`
 }
 
@@ -31,12 +31,12 @@ func (w *Watch) Observe(s *snapshot.Snapshot) time.Duration {
 	if w.last == nil {
 		w.began, w.last = s.Taken, s
 	}
-	present := map[[4]string]bool{}
+	present := map[finding.Key]bool{}
 	for _, f := range s.Findings {
 		present[f.Key()] = true
 	}
 	for _, f := range w.last.Findings {
-		if f.Severity != diagnose.Info && !present[f.Key()] && len(w.ended) < maxEnded {
+		if f.Severity != finding.Info && !present[f.Key()] && len(w.ended) < maxEnded {
 			w.ended = append(w.ended, Ended{f, s.Taken.UTC().Truncate(time.Second)})
 		}
 	}
@@ -47,18 +47,19 @@ func (w *Watch) Observe(s *snapshot.Snapshot) time.Duration {
 // Report is the outcome of a watch. Its JSON form is public.
 type Report struct {
 	// Verdict is healthy, warning, critical or unknown.
-	Verdict         string               `json:"verdict"`
-	Summary         string               `json:"summary"`
-	Application     string               `json:"application,omitempty"`
-	Recording       string               `json:"recording,omitempty"`
-	ResourceManager string               `json:"resourcemanager,omitempty"`
-	Version         string               `json:"version,omitempty"`
-	From            time.Time            `json:"from"`
-	To              time.Time            `json:"to"`
-	Rates           map[string]float64   `json:"containers_assigned_per_second"`
-	Findings        []diagnose.Finding   `json:"findings"`
-	Ended           []Ended              `json:"ended"`
-	BlindSpots      []diagnose.BlindSpot `json:"blind_spots"`
+	Verdict         string              `json:"verdict"`
+	Summary         string              `json:"summary"`
+	Application     string              `json:"application,omitempty"`
+	Recording       string              `json:"recording,omitempty"`
+	ResourceManager string              `json:"resourcemanager,omitempty"`
+	Version         string              `json:"version,omitempty"`
+	From            time.Time           `json:"from"`
+	To              time.Time           `json:"to"`
+	Rates           map[string]float64  `json:"containers_assigned_per_second"`
+	Findings        []finding.Finding   `json:"findings"`
+	Omitted         int                 `json:"omitted_findings,omitempty"`
+	Ended           []Ended             `json:"ended"`
+	BlindSpots      []finding.BlindSpot `json:"blind_spots"`
 	// FailedSources has each one's error.
 	FailedSources map[string]string `json:"failed_sources"`
 }
@@ -69,16 +70,19 @@ func (w *Watch) Report(application, recording string) Report {
 	if s == nil {
 		s = snapshot.Empty()
 	}
-	blocked := slices.ContainsFunc(s.Findings, func(f diagnose.Finding) bool { return f.Application == application && f.WaitsForStuckReservation() })
-	unrelated := func(f diagnose.Finding) bool {
-		wholeCluster := f.Application == "" && f.Node == ""
-		return application != "" && f.Application != application && !wholeCluster && (!blocked || f.Kind != diagnose.ReservationStuck)
+	blocked := slices.ContainsFunc(s.Findings, func(f finding.Finding) bool {
+		return f.Application == application && f.Reason == finding.StuckReservation
+	})
+	unrelated := func(f finding.Finding) bool {
+		blocksIt := blocked && f.Kind == finding.ReservationStuck.Name
+		names := f.Application == application || slices.Contains(f.Applications, application)
+		return application != "" && !names && !f.OfWholeCluster() && !blocksIt
 	}
 	r := Report{
 		Application: application, Recording: recording, From: w.began.UTC().Truncate(time.Second), To: s.Taken.UTC().Truncate(time.Second),
-		Findings:   slices.DeleteFunc(append([]diagnose.Finding{}, s.Findings...), unrelated),
+		Findings:   slices.DeleteFunc(append([]finding.Finding{}, s.Findings...), unrelated),
 		Ended:      slices.DeleteFunc(append([]Ended{}, w.ended...), func(e Ended) bool { return unrelated(e.Finding) }),
-		BlindSpots: append([]diagnose.BlindSpot{}, s.BlindSpots...), Rates: map[string]float64{}, FailedSources: map[string]string{},
+		BlindSpots: append([]finding.BlindSpot{}, s.BlindSpots...), Rates: map[string]float64{}, FailedSources: map[string]string{},
 	}
 	if s.Active != nil {
 		r.ResourceManager, r.Version = s.Active.Address.Name(), s.Active.Info.Version
@@ -92,23 +96,33 @@ func (w *Watch) Report(application, recording string) Report {
 			r.FailedSources[source.Name] = source.Err.Message
 		}
 	}
-	r.Verdict, r.Summary = (&diagnose.Report{Findings: r.Findings, BlindSpots: r.BlindSpots, Unsettled: s.Unsettled}).Verdict()
+	r.Verdict, r.Summary = (&finding.Report{Findings: r.Findings, BlindSpots: r.BlindSpots, Unsettled: s.Unsettled}).Verdict()
 	if application != "" && s.Bulk.Applications != nil {
-		r.answerFor(s.Bulk.Applications.List)
+		r.answerFor(s.Bulk.Applications.List, s.Bulk.FocusEnded)
 	}
+	shown := finding.AtMost(r.Findings, s.Selection.Limit(snapshot.Findings))
+	r.Findings, r.Omitted = shown, len(r.Findings)-len(shown)
 	return r
 }
 
-func (r *Report) answerFor(listed []yarn.Application) {
+func (r *Report) answerFor(listed []yarn.Application, ended string) {
 	i := slices.IndexFunc(listed, func(app yarn.Application) bool { return app.ID == r.Application })
-	waits := slices.IndexFunc(r.Findings, func(f diagnose.Finding) bool { return f.Kind == diagnose.Waiting })
+	waits := slices.IndexFunc(r.Findings, func(f finding.Finding) bool { return f.Kind == finding.Waiting.Name })
+	failed := slices.IndexFunc(r.Findings, func(f finding.Finding) bool { return f.Kind == finding.ApplicationFailed.Name })
 	switch {
-	case r.Verdict == diagnose.Critical || r.Verdict == diagnose.Warning:
+	case r.Verdict == finding.Critical || r.Verdict == finding.Warning:
+	case failed >= 0:
+		if r.Summary = r.Findings[failed].Summary; r.Verdict == finding.Healthy {
+			r.Summary = "No fault in the cluster, but " + r.Summary
+		}
+	case ended != "":
+		r.Summary = ended
 	case i < 0:
-		r.Verdict, r.Summary = diagnose.Uncertain, r.Application+" is not among the unfinished applications: it has ended, is hidden, or is not on this cluster"
+		r.Verdict = finding.Uncertain
+		r.Summary = r.Application + " is not known: Hadoop has forgotten it or hides it, or it is not on this cluster"
 	case waits >= 0:
 		r.Summary = r.Findings[waits].Summary
-	case r.Verdict != diagnose.Healthy:
+	case r.Verdict != finding.Healthy:
 	case listed[i].State == "running" && !listed[i].Pending.Any():
 		r.Summary = r.Application + " is running with " + listed[i].Allocated.String() + ", and is not seen to wait for more"
 	default:
@@ -118,5 +132,5 @@ func (r *Report) answerFor(listed []yarn.Application) {
 
 // ExitCode is 0 for healthy, 1 for a warning, 2 for critical, and 3 for unknown.
 func (r Report) ExitCode() int {
-	return slices.Index([]string{diagnose.Healthy, diagnose.Warning, diagnose.Critical, diagnose.Uncertain}, r.Verdict)
+	return slices.Index([]string{finding.Healthy, finding.Warning, finding.Critical, finding.Uncertain}, r.Verdict)
 }

@@ -8,7 +8,8 @@ import (
 	"strings"
 	"time"
 
-	"yarn_exporter/internal/diagnose"
+	"yarn_exporter/internal/finding"
+	"yarn_exporter/internal/yarn"
 )
 
 // Printable spells out control characters, so that text from the cluster cannot steer a terminal or forge a line.
@@ -49,18 +50,21 @@ func (r Report) Text() string {
 	}
 	for _, f := range r.Findings {
 		t.line("")
-		t.finding(f, "since "+f.Since.Format(time.RFC3339))
+		fmt.Fprint(&t, Finding(f, time.Time{}))
+	}
+	if r.Omitted > 0 {
+		t.heading(fmt.Sprintf("%d more findings are left out: see --limit.findings.", r.Omitted))
 	}
 	if len(r.Ended) > 0 {
 		t.heading("Ended during the watch")
 	}
 	for _, e := range r.Ended {
-		t.finding(e.Finding, e.Since.Format(time.RFC3339)+" to "+e.Until.Format(time.RFC3339))
+		fmt.Fprint(&t, Finding(e.Finding, e.Until))
 	}
 	if len(r.BlindSpots) > 0 {
 		t.heading("Blind spots")
 	}
-	for _, b := range (&diagnose.Report{BlindSpots: r.BlindSpots}).Blindness() {
+	for _, b := range (&finding.Report{BlindSpots: r.BlindSpots}).Blindness() {
 		t.line("- %s", b.Reason)
 		t.line("  This disables %s.", strings.Join(b.Disables, "; "))
 		t.line("  Remedy: %s", b.Remedy)
@@ -74,9 +78,9 @@ func (r Report) Text() string {
 	return t.String()
 }
 
-func (t *text) finding(f diagnose.Finding, when string) {
+func (t *text) finding(f finding.Finding, when string) {
 	facts := []string{f.Kind}
-	for _, fact := range [][2]string{{"cause", f.Cause}, {"reason", f.Reason}, {"user", f.User}, {"queue", f.Queue}} {
+	for _, fact := range [][2]string{{"cause", f.Cause}, {"reason", strings.Join(f.Reasons, " + ")}, {"user", f.User}, {"queue", f.Queue}} {
 		if fact[1] != "" {
 			facts = append(facts, fact[0]+" "+fact[1])
 		}
@@ -86,5 +90,34 @@ func (t *text) finding(f diagnose.Finding, when string) {
 	for _, evidence := range f.Evidence {
 		t.line("  - %s", evidence)
 	}
+	for _, holder := range f.Holders {
+		t.line("  Holder: %s", Holder(holder))
+	}
 	t.line("  Remedy: %s", f.Remedy)
+	if len(f.Changes) > 0 {
+		t.line("  In %s:", f.Changes[0].File)
+	}
+	for _, line := range finding.XML(f.Changes) {
+		t.line("    %s", line)
+	}
+}
+
+// Finding writes one as a report has it. The time is zero if it goes on.
+func Finding(f finding.Finding, until time.Time) string {
+	var t text
+	if until.IsZero() {
+		t.finding(f, "since "+f.Since.Format(time.RFC3339))
+	} else {
+		t.finding(f, f.Since.Format(time.RFC3339)+" to "+until.Format(time.RFC3339))
+	}
+	return t.String()
+}
+
+// Holder describes one for people.
+func Holder(h finding.Holder) string {
+	text := fmt.Sprintf("%s (%s, %s) has %s", h.Application, h.User, h.Queue, yarn.Resources{Memory: h.Memory, VCores: h.VCores})
+	if h.ReservedMemory > 0 {
+		text += ", and " + yarn.Bytes(h.ReservedMemory) + " reserved"
+	}
+	return text
 }

@@ -3,21 +3,28 @@ package snapshot
 import (
 	"time"
 
-	"yarn_exporter/internal/diagnose"
+	"yarn_exporter/internal/detect/all"
+	"yarn_exporter/internal/detect/cgroups"
+	"yarn_exporter/internal/finding"
+	"yarn_exporter/internal/usage"
 	"yarn_exporter/internal/yarn"
 )
 
 // Node is what an agent knows of its node. Whatever is not known now is nil.
 type Node struct {
-	Address string
+	// Host is what the NodeManager calls itself, or else Address.
+	Address, Host string
 	// Polled is when the last poll ended, whatever came of it.
 	Polled     time.Time
 	Info       *yarn.NodeInfo
 	Containers *yarn.Containers
 	Beans, JVM *yarn.Beans
+	// Exits counts the containers that were seen to end, by cause.
+	Exits map[string]float64
+	Use   usage.NodeUse
 	// Hierarchies has the directories that hold containers' cgroups.
 	Hierarchies []string
-	Cgroups     *diagnose.Census
+	Cgroups     *cgroups.Summary
 	// NoCgroups says why this node's executor makes none, if it does not.
 	NoCgroups string
 }
@@ -25,35 +32,28 @@ type Node struct {
 // EmptyNode is what an agent knows before its first request.
 func EmptyNode() *Snapshot {
 	s := &Snapshot{Bulk: &Bulk{}, Node: &Node{}}
-	s.BlindSpots = []diagnose.BlindSpot{diagnose.Blind(diagnose.CgroupsLeaked, "the first poll is under way", "Wait a few seconds.")}
-	return s
+	return s.beforeFirstPoll()
 }
 
-// Classes lists the classes of finding that this kind of snapshot can hold.
-func (s *Snapshot) Classes() []diagnose.Class {
+// Catalog lists what this kind of snapshot can report.
+func (s *Snapshot) Catalog() finding.Catalog {
 	if s.Node != nil {
-		return diagnose.NodeClasses()
+		return all.OfNode()
 	}
-	return diagnose.ClusterClasses()
-}
-
-// Detectors lists the detectors that this kind of snapshot reports on.
-func (s *Snapshot) Detectors() []string {
-	if s.Node != nil {
-		return []string{diagnose.CgroupsLeaked}
-	}
-	return diagnose.Detectors()
+	return all.OfCluster()
 }
 
 // Verdict sums the snapshot up, in words that fit a cluster or a node.
 func (s *Snapshot) Verdict() (verdict, headline string) {
 	verdict, headline = s.Report.Verdict()
 	switch {
-	case s.Node == nil || verdict != diagnose.Healthy:
+	case s.Node == nil || verdict != finding.Healthy:
 		return verdict, headline
+	case len(s.Of(finding.ContainersKilled)) > 0:
+		return verdict, "No fault on this node; it has killed containers for their memory"
 	case s.Node.NoCgroups != "":
 		return verdict, "This NodeManager makes no cgroups, so none can leak"
-	case s.Node.Cgroups != nil && s.Node.Cgroups.Counts[diagnose.CgroupUnknown] > 0:
+	case s.Node.Cgroups != nil && s.Node.Cgroups.Counts[finding.CgroupUnknown] > 0:
 		return verdict, "No leak is confirmed; some cgroups have yet to be checked"
 	}
 	return verdict, "No cgroup has leaked"

@@ -12,6 +12,7 @@ const (
 	Nodes          = "nodes"
 	Applications   = "applications"
 	PerApplication = "per-application"
+	Usage          = "usage"
 	Scheduler      = "scheduler"
 	Daemon         = "daemon"
 )
@@ -37,6 +38,7 @@ func Collectors() []Collector {
 		{Name: Nodes, Help: "each node", Limit: 20_000},
 		{Name: Applications, Help: "applications by queue, state and type", Limit: 5000},
 		{Name: PerApplication, Help: "the largest applications, one by one", OptIn: true, Limit: 100},
+		{Name: Usage, Help: "use and waiting over time, by queue and user", Limit: 5000},
 		{Name: Scheduler, Help: "the scheduler's operations and events"},
 		{Name: Daemon, Help: "each ResourceManager's heap, threads and RPC"},
 	}

@@ -2,9 +2,12 @@
 package snapshot
 
 import (
+	"cmp"
 	"time"
 
-	"yarn_exporter/internal/diagnose"
+	"yarn_exporter/internal/finding"
+	"yarn_exporter/internal/observe"
+	"yarn_exporter/internal/usage"
 	"yarn_exporter/internal/yarn"
 )
 
@@ -24,24 +27,43 @@ type Snapshot struct {
 	Rates []Rate
 	// History has the one-minute rate of the last quarter of an hour, where it was known.
 	History []PastRate
-	diagnose.Report
+	finding.Report
 	Bulk *Bulk
-	// Roster has the hosts that should run a node's agent. It outlasts a failover, and is nil until there is a list.
-	Roster []Member
+	// Hosts has the hosts that should run a node's agent. It outlasts a failover, and is nil until there is a list.
+	Hosts   []Host
+	Endings Endings
+	// Usage is nil until applications have been listed. UsageShort says in which ways it has lately missed some.
+	Usage      *usage.Totals
+	UsageShort map[string]bool
+	// Dumps has those of the present stall.
+	Dumps []*yarn.Threads
 	// Node is set in the snapshots of a node's agent, which know nothing of the cluster.
 	Node *Node
 }
 
-// Member is a host of the cluster.
-type Member struct{ Host, Rack, Partition, State string }
+// Endings has the applications that have lately ended, the oldest first. Version changes with them.
+type Endings struct {
+	Version           int
+	Succeeded, Others []observe.Ending
+}
+
+// Host is a host of the cluster.
+type Host struct{ Name, Rack, Partition, State string }
 
 // Bulk is the part that grows with the cluster. Snapshots share one until a poll changes it.
 type Bulk struct {
 	yarn.Cluster
-	ReservationAges []diagnose.ReservationAge
-	// Waits is nil while the detectors are off.
-	Waits *diagnose.Waits
+	finding.Figures
+	// Outcomes outlasts a failover. It is nil until the ended applications have been read.
+	Outcomes *yarn.Outcomes
+	// Listed is when the list of applications came.
+	Listed time.Time
+	// Restated has the nodes, if any has changed its state since they were listed.
+	Restated *yarn.Nodes
 }
+
+// LatestNodes is for what shows nodes one by one. Sums go by the list that matches the queues.
+func (b *Bulk) LatestNodes() *yarn.Nodes { return cmp.Or(b.Restated, b.Nodes) }
 
 // Source is the health of one kind of request.
 type Source struct {
@@ -80,8 +102,10 @@ type PastRate struct {
 // Empty is what is known before the first request: nothing, so every detector is blind.
 func Empty() *Snapshot {
 	s := &Snapshot{Assigned: yarn.Unknown(), Bulk: &Bulk{}}
-	for _, detector := range diagnose.Detectors() {
-		s.BlindSpots = append(s.BlindSpots, diagnose.Blind(detector, "the first poll is under way", "Wait a few seconds."))
-	}
+	return s.beforeFirstPoll()
+}
+
+func (s *Snapshot) beforeFirstPoll() *Snapshot {
+	s.BlindSpots = s.Catalog().Blind("the first poll is under way", "Wait a few seconds.")
 	return s
 }

@@ -7,26 +7,36 @@ import (
 	"time"
 )
 
-// Activity is the Capacity scheduler's account of its latest recorded visit to one node.
+// Activity is the Capacity scheduler's account of its latest noted visit to one node.
 type Activity struct {
-	// Stamp differs between recordings. It is empty when there is none.
+	// Stamp differs between visits. It is empty when there is none.
 	Stamp string
-	// Recorded is in seconds since the epoch. Before 3.3 it is known only on a ResourceManager that runs in UTC.
-	Recorded float64
-	// Full is set for the empty, undated recording that a node without room or reservation gives before 3.3.
+	// Visited is in seconds since the epoch. Before 3.3 it is known only on a ResourceManager that runs in UTC.
+	Visited float64
+	// Full is set for the empty, undated result that a node without room or reservation gives before 3.3.
 	Full bool
 	// StuckApplication has reserved the node and is skipped because it blacklists it.
 	StuckApplication string
-	// Bytes is the size of the recording as JSON, which is near what it takes on the heap.
+	// Proposed is the application for which the scheduler chose a container. It may still reject that afterwards.
+	Proposed string
+	// AllNodesOf is the partition whose nodes were visited together, under multi-node placement.
+	AllNodesOf string
+	// Refusals goes by an application's id, and by a queue's path or, on older releases, its name.
+	Refusals map[string]Refusal
+	// Bytes is the size of the result as JSON, which is near what it takes on the heap.
 	Bytes int
-	// Diagnostic says why there is no recording.
+	// Diagnostic says why there is no result.
 	Diagnostic string
 }
 
-// ActivityEndpoint returns the previous recording for a node, and makes the scheduler take a new one.
-// It is the only endpoint that changes anything in the ResourceManager.
+// ActivityEndpoint returns the previous result for a node, and makes the scheduler note its next visit.
+// Without a node, it is about whichever one the scheduler visits next.
 func ActivityEndpoint(nodeID string) Endpoint[*Activity] {
-	return Endpoint[*Activity]{rest + "/scheduler/activities?nodeId=" + url.QueryEscape(nodeID), decodeActivity}
+	path := rest + "/scheduler/activities"
+	if nodeID != "" {
+		path += "?nodeId=" + url.QueryEscape(nodeID)
+	}
+	return Endpoint[*Activity]{Path: path, decode: decodeActivity}
 }
 
 func decodeActivity(reply object) (*Activity, error) {
@@ -36,16 +46,25 @@ func decodeActivity(reply object) (*Activity, error) {
 	}
 	activity := &Activity{
 		Stamp:      cmp.Or(o.text("timestamp"), o.text("timeStamp")),
-		Recorded:   o.timestamp("timestamp"),
+		Visited:    o.timestamp("timestamp"),
 		Bytes:      len(o.raw("allocations")),
 		Diagnostic: o.text("diagnostic"),
+		Refusals:   map[string]Refusal{},
 	}
 	activity.Full = activity.Diagnostic == "do not have available resources"
 	// Other zone abbreviations are ambiguous.
 	if at, err := time.Parse("Mon Jan 02 15:04:05 UTC 2006", strings.Replace(activity.Stamp, "GMT", "UTC", 1)); err == nil {
-		activity.Recorded = float64(at.Unix()) + 0.999 // It is cut to the second.
+		activity.Visited = float64(at.Unix()) + 0.999 // It is cut to the second.
 	}
 	for allocation := range o.objects("allocations") {
+		if activity.AllNodesOf == "" && !strings.Contains(strings.TrimSuffix(o.text("nodeId"), ":0"), ":") && allocation.has("partition") {
+			activity.AllNodesOf = partitionName(allocation.text("partition"))
+		}
+		activity.addRefusals(allocation.object("root"), "")
+		container := containerID.FindStringSubmatch(cmp.Or(allocation.text("updatedContainerId"), allocation.text("allocatedContainerId")))
+		if allocation.text("finalAllocationState") == "ALLOCATED" {
+			activity.Proposed = proposedFor(allocation.object("root"), container)
+		}
 		if holder := reservationHolder(allocation); holder != "" && skippedForBlacklist(allocation.object("root"), holder, false) {
 			activity.StuckApplication = holder
 		}
@@ -83,4 +102,20 @@ func skippedForBlacklist(step object, application string, within bool) bool {
 		}
 	}
 	return false
+}
+
+// proposedFor goes by the container's id. A container that is only proposed may have none yet, and then the tree tells.
+func proposedFor(step object, container []string) string {
+	if container != nil {
+		return "application_" + container[1]
+	}
+	if name := step.text("name"); applicationID.MatchString(name) && step.text("allocationState") == "ACCEPTED" {
+		return name
+	}
+	for child := range step.objects("children") {
+		if name := proposedFor(child, nil); name != "" {
+			return name
+		}
+	}
+	return ""
 }

@@ -12,7 +12,7 @@ import (
 type Application struct {
 	ID, User, Name, Type string
 	// Progress is a ratio.
-	Progress float64
+	Progress, Priority float64
 	// Queue is the leaf's name alone on some releases: see Cluster.QueuePath.
 	Queue string
 	// State is Hadoop's, in lower case.
@@ -24,6 +24,8 @@ type Application struct {
 	// Launch is how far an accepted application's AM has come, and Diagnostics is Hadoop's own words for it.
 	Launch      Launch
 	Diagnostics string
+	// Unmanaged is set if its AM runs outside the cluster, and has no container.
+	Unmanaged bool
 	// Masked is set when the caller may not view the application. Only Partitions is true then.
 	Masked                       bool
 	Containers                   float64
@@ -33,6 +35,34 @@ type Application struct {
 	Partitions []Usage
 	// Requests is filled by ApplicationEndpoint alone, in the order in which the scheduler tries them.
 	Requests []Request
+	AM       AM
+	Spent    Spent
+	// Ended is filled by ApplicationEndpoint alone, for one that has.
+	Ended *Ended
+}
+
+// Waits tells whether it has not started, or is listed with unmet requests.
+func (a Application) Waits() bool {
+	return slices.Contains([]string{"new", "new_saving", "submitted", "accepted"}, a.State) || a.State == "running" && a.Pending.Any()
+}
+
+// In gives what it has in a partition. Only the Capacity scheduler has any but the default one.
+func (a Application) In(partition string) Usage {
+	for _, usage := range a.Partitions {
+		if usage.Partition == partition {
+			return usage
+		}
+	}
+	if len(a.Partitions) > 0 || partition != DefaultPartition {
+		return Usage{Partition: partition}
+	}
+	usage := newUsage(partition)
+	if a.State == "running" || a.Allocated.Any() || a.Reserved.Any() {
+		usage.Used, usage.Reserved = a.Allocated, a.Reserved
+	} else if !a.Masked {
+		usage.Used, usage.Reserved = Resources{}, Resources{}
+	}
+	return usage
 }
 
 // Request is an application's unmet demand for containers of one size.
@@ -43,7 +73,8 @@ type Request struct {
 	// Places has the hosts and racks that it prefers or, if Strict, the only ones that it accepts.
 	Places []string
 	Strict bool
-	// Constraint is a placement constraint, as Hadoop prints it.
+	// Constraint is a placement constraint as Hadoop prints it, or the tags by which the request refers to one.
+	// Hadoop does not show the partition of such a request.
 	Constraint string
 }
 
@@ -93,18 +124,18 @@ type Applications struct{ List []Application }
 
 // ApplicationsEndpoint asks for unfinished applications, without their requests, which can be huge.
 func ApplicationsEndpoint() Endpoint[*Applications] {
-	return Endpoint[*Applications]{rest + "/apps?states=NEW,NEW_SAVING,SUBMITTED,ACCEPTED,RUNNING&deSelects=resourceRequests", decodeApplications}
+	return applicationsEndpoint("states=NEW,NEW_SAVING,SUBMITTED,ACCEPTED,RUNNING")
 }
 
 // ApplicationEndpoint asks for one listed application, with its requests.
 func ApplicationEndpoint(id string) Endpoint[*Application] {
-	return Endpoint[*Application]{rest + "/apps/" + id, func(reply object) (*Application, error) {
+	return Endpoint[*Application]{Path: rest + "/apps/" + id, decode: func(reply object) (*Application, error) {
 		o := reply.unwrap("app")
 		app := decodeApplication(o)
 		if app.ID != id {
 			return nil, unexpected("app")
 		}
-		app.Requests = decodeRequests(o)
+		app.Requests, app.Ended = decodeRequests(o), decodeEnded(o)
 		return &app, nil
 	}}
 }
@@ -121,16 +152,19 @@ func decodeRequests(app object) []Request {
 		if !(o.number("numContainers") > 0) {
 			continue
 		}
-		k := key{Either(o.number("priority"), Either(o.object("priority").number("priority"), 0)), Either(o.number("allocationRequestId"), 0)}
+		k := key{
+			Either(o.number("priority"), Either(o.object("priority").number("priority"), 0)), Either(o.number("allocationRequestId"), 0),
+		}
 		if groups[k] == nil {
 			groups[k] = &group{}
 		}
-		g, relaxed := groups[k], strings.Trim(o.raw("relaxLocality"), `"`) != "false"
+		g, relaxed := groups[k], !o.isFalse("relaxLocality")
 		switch name := o.text("resourceName"); {
 		case name == "*" || name == "":
 			g.Request = Request{
-				Size: o.resources("capability"), Containers: o.number("numContainers"), Partition: partitionName(o.text("nodeLabelExpression")),
-				Strict: name == "*" && !relaxed, Constraint: o.text("placementConstraint"),
+				Size: o.resources("capability"), Containers: o.number("numContainers"),
+				Partition: partitionName(o.text("nodeLabelExpression")),
+				Strict:    name == "*" && !relaxed, Constraint: constraint(o),
 			}
 		case !strings.HasPrefix(name, "/"):
 			g.hosts = append(g.hosts, name)
@@ -139,7 +173,8 @@ func decodeRequests(app object) []Request {
 		}
 	}
 	var requests []Request
-	for _, k := range slices.SortedFunc(maps.Keys(groups), func(a, b key) int { return cmp.Or(cmp.Compare(a.priority, b.priority), cmp.Compare(a.id, b.id)) }) {
+	byPriority := func(a, b key) int { return cmp.Or(cmp.Compare(a.priority, b.priority), cmp.Compare(a.id, b.id)) }
+	for _, k := range slices.SortedFunc(maps.Keys(groups), byPriority) {
 		if g := groups[k]; g.Containers > 0 && g.Size.Memory > 0 {
 			g.Places = slices.Concat(g.hosts, g.racks)
 			requests = append(requests, g.Request)
@@ -148,34 +183,45 @@ func decodeRequests(app object) []Request {
 	return requests
 }
 
+func constraint(request object) string {
+	var tags []string
+	for tag := range request.elements("allocationTags") {
+		tags = append(tags, text(tag.raw))
+	}
+	if own := request.text("placementConstraint"); own != "" || len(tags) == 0 {
+		return own
+	}
+	return "the one for the tag " + strings.Join(tags, ", ")
+}
+
 // IsApplicationID tells whether a text has the form of an application's id.
 func IsApplicationID(text string) bool { return applicationID.MatchString(text) }
 
 // applicationID also keeps anything else out of the URLs that ids go into.
 var applicationID = regexp.MustCompile(`^application_\d+_\d+$`)
 
-func decodeApplications(reply object) (*Applications, error) {
-	list, err := reply.collection("apps", "app")
-	if err != nil {
-		return nil, err
-	}
-	apps, listed := &Applications{}, map[string]bool{}
-	for o := range list.records("app") {
-		if app := decodeApplication(o); applicationID.MatchString(app.ID) && !listed[app.ID] {
-			listed[app.ID] = true
-			apps.List = append(apps.List, app)
-		}
-	}
-	return apps, nil
+func applicationsEndpoint(filter string) Endpoint[*Applications] {
+	return listEndpoint(rest+"/apps?"+filter+"&deSelects=resourceRequests", "apps", "app",
+		func(expected int) (*Applications, func(object)) {
+			apps, listed := &Applications{make([]Application, 0, expected)}, make(map[string]bool, expected)
+			return apps, func(o object) {
+				if app := decodeApplication(o); applicationID.MatchString(app.ID) && !listed[app.ID] {
+					listed[app.ID], apps.List = true, append(apps.List, app)
+				}
+			}
+		})
 }
 
 func decodeApplication(o object) Application {
 	app := Application{
 		ID:                  o.text("id"),
 		User:                o.text("user"),
-		Name:                o.text("name"),
+		Name:                o.shortUserText("name"),
+		AM:                  decodeAM(o),
+		Spent:               decodeSpent(o),
 		Type:                o.text("applicationType"),
 		Progress:            o.percent("progress"),
+		Priority:            o.number("priority"),
 		Pending:             UnknownResources(),
 		PreemptedContainers: o.number("numNonAMContainerPreempted") + o.number("numAMContainerPreempted"),
 		Queue:               o.text("queue"),
@@ -185,9 +231,9 @@ func decodeApplication(o object) Application {
 		Partitions:          o.usages("resourceInfo"),
 	}
 	if app.State == "accepted" {
-		app.Diagnostics, app.Launch = strings.TrimSpace(o.text("diagnostics")), launchOf(fullText(o.raw("diagnostics")))
+		app.Diagnostics, app.Launch = strings.TrimSpace(o.shortUserText("diagnostics")), launchOf(fullText(o.raw("diagnostics")))
 	}
-	app.NeverRan = o.number("memorySeconds") == 0
+	app.NeverRan, app.Unmanaged = o.number("memorySeconds") == 0, strings.Trim(o.raw("unmanagedApplication"), `"`) == "true"
 	if app.Masked {
 		o = nil // Its zeros are not measurements.
 	}
@@ -204,57 +250,4 @@ func decodeApplication(o object) Application {
 		app.Allocated, app.Reserved, app.Pending = sum.Used, sum.Reserved, sum.Pending
 	}
 	return app
-}
-
-// Blacklist is the places that the scheduler will not use for an application.
-type Blacklist struct {
-	// Places holds host names, racks and, with yarn.scheduler.include-port-in-node-name, host:port pairs. It is sorted.
-	Places []string
-}
-
-// BlacklistEndpoint asks for one listed application's blacklist.
-func BlacklistEndpoint(id string) Endpoint[*Blacklist] {
-	return Endpoint[*Blacklist]{rest + "/apps/" + id + "/appattempts", decodeBlacklist}
-}
-
-func decodeBlacklist(reply object) (*Blacklist, error) {
-	list, err := reply.collection("appAttempts", "appAttempt")
-	if err != nil {
-		return nil, err
-	}
-	var newest object
-	var bySystem []string
-	for attempt := range list.objects("appAttempt") {
-		if newest == nil || attempt.number("id") > newest.number("id") {
-			newest = attempt
-		}
-		// An attempt shows no list until it has a container, so this one is found on its forerunners.
-		bySystem = append(bySystem, places(attempt.raw("nodesBlacklistedBySystem"))...)
-	}
-	// The scheduler goes by the system's list while it places the AM, and by the application's afterwards.
-	found := places(newest.raw("blacklistedNodes"))
-	if newest.text("containerId") == "" {
-		found = append(found, bySystem...)
-	}
-	slices.Sort(found)
-	return &Blacklist{Places: slices.Compact(found)}, nil
-}
-
-func places(raw string) []string {
-	var found []string
-	for place := range strings.SplitSeq(fullText(raw), ",") {
-		if place = strings.TrimSpace(place); place != "" {
-			found = append(found, strings.Clone(strings.ToValidUTF8(place, "\uFFFD")))
-		}
-	}
-	return found
-}
-
-// Places gives the names by which a blacklist can mean this node.
-func (n Node) Places() [3]string {
-	host := n.ID
-	if colon := strings.LastIndexByte(host, ':'); colon >= 0 {
-		host = host[:colon]
-	}
-	return [3]string{host, n.ID, n.Rack}
 }

@@ -1,7 +1,9 @@
 package yarn
 
 import (
+	"iter"
 	"net/url"
+	"slices"
 	"strings"
 	"unique"
 )
@@ -14,12 +16,40 @@ func jmx(pattern string) string {
 }
 
 // Bean is the numeric attributes of one JMX bean, as Hadoop names and scales them.
-type Bean map[string]float64
+// They are in the order of their names. A map would take four times the memory, for each of thousands of queues.
+type Bean []attribute
+
+type attribute struct {
+	name  unique.Handle[string]
+	value float64
+}
+
+func (a attribute) compare(name string) int { return strings.Compare(a.name.Value(), name) }
+
+// BeanOf makes a bean. Of a repeated name, the last counts.
+func BeanOf(attributes iter.Seq2[string, float64]) Bean {
+	bean := make(Bean, 0, 64)
+	for name, value := range attributes {
+		bean = append(bean, attribute{unique.Make(name), value})
+	}
+	slices.Reverse(bean)
+	slices.SortStableFunc(bean, func(a, b attribute) int { return a.compare(b.name.Value()) })
+	return append(Bean{}, slices.CompactFunc(bean, func(a, b attribute) bool { return a.name == b.name })...)
+}
+
+// All yields each attribute's name and value.
+func (b Bean) All(yield func(string, float64) bool) {
+	for _, a := range b {
+		if !yield(a.name.Value(), a.value) {
+			return
+		}
+	}
+}
 
 // Get returns an attribute, or Unknown.
-func (b Bean) Get(attribute string) float64 {
-	if value, ok := b[attribute]; ok {
-		return value
+func (b Bean) Get(name string) float64 {
+	if i, ok := slices.BinarySearchFunc(b, name, attribute.compare); ok {
+		return b[i].value
 	}
 	return Unknown()
 }
@@ -36,7 +66,7 @@ func (b Bean) Mean(operation string) float64 {
 // resources reads the amount that a queue's bean calls Allocated, Pending or Reserved.
 func (b Bean) resources(name string) Resources {
 	r := Resources{Memory: b.Get(name+"MB") * (1 << 20), VCores: b.Get(name + "VCores")}
-	for attribute, value := range b {
+	for attribute, value := range b.All {
 		if kind, custom, ok := strings.Cut(attribute, "Resource."); ok && kind == name {
 			if r.Custom == nil {
 				r.Custom = map[string]float64{}
@@ -52,20 +82,39 @@ func decodeBeans(reply object, visit func(name string, bean object)) error {
 	if !reply.has("beans") {
 		return unexpected("beans")
 	}
-	for bean := range reply.records("beans") {
-		visit(strings.TrimPrefix(strings.TrimPrefix(bean.text("name"), beanPrefix), nodeBeanPrefix), bean)
+	for bean := range reply.objects("beans") {
+		visit(bean.beanName(), bean)
 	}
 	return nil
 }
 
-func (o object) bean() Bean {
-	bean := make(Bean, len(o))
-	for _, m := range o {
-		if value := number(m.raw); Known(value) && !strings.HasPrefix(m.key, "tag.") {
-			bean[unique.Make(strings.ToValidUTF8(m.key, "\uFFFD")).Value()] = value
+func (o object) beanName() string {
+	return strings.TrimPrefix(strings.TrimPrefix(o.text("name"), beanPrefix), nodeBeanPrefix)
+}
+
+// jmxEndpoint is listEndpoint for beans.
+func jmxEndpoint[T any](path string, begin func() (result *T, add func(name string, bean object))) Endpoint[*T] {
+	return Endpoint[*T]{Path: path, stream: func() (lists, func(object) (*T, error)) {
+		result, add := begin()
+		take := func(bean object) int { add(bean.beanName(), bean); return 0 }
+		return lists{`{"beans":[`: take}, func(rest object) (*T, error) {
+			if err := decodeBeans(rest, add); err != nil {
+				return nil, err
+			}
+			return result, nil
 		}
-	}
-	return bean
+	}}
+}
+
+func (o object) bean() Bean {
+	return BeanOf(func(yield func(string, float64) bool) {
+		for _, m := range o {
+			if value := number(m.raw); Known(value) && !strings.HasPrefix(m.key, "tag.") &&
+				!yield(strings.ToValidUTF8(m.key, "\uFFFD"), value) {
+				return
+			}
+		}
+	})
 }
 
 // Beans holds beans by their names, less Hadoop's prefix.
@@ -93,7 +142,7 @@ func (b *Beans) Family(prefix string) map[string]Bean {
 }
 
 func beansEndpoint(pattern string) Endpoint[*Beans] {
-	return Endpoint[*Beans]{jmx(pattern), func(reply object) (*Beans, error) {
+	return Endpoint[*Beans]{Path: jmx(pattern), decode: func(reply object) (*Beans, error) {
 		beans := &Beans{ByName: map[string]Bean{}}
 		if err := decodeBeans(reply, func(name string, o object) { beans.ByName[name] = o.bean() }); err != nil {
 			return nil, err

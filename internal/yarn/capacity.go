@@ -5,8 +5,11 @@ import (
 	"strings"
 )
 
-func (s *Scheduler) decodeCapacity(o object) {
-	s.addQueues(o, "root", decodeCapacityQueue, func(parent object) []object { return slices.Collect(parent.object("queues").objects("queue")) })
+var capacityQueues = queueFormat{decodeCapacityQueue, func(parent object) []member {
+	return slices.Collect(parent.object("queues").elements("queue"))
+}}
+
+func (s *Scheduler) finishCapacity(o object) {
 	health := o.object("health")
 	s.LastRun, s.LastReservedNode = health.timestamp("lastrun"), lastReservedNode(health)
 
@@ -36,10 +39,14 @@ func (s *Scheduler) decodeCapacity(o object) {
 func decodeCapacityQueue(o object, q *Queue) {
 	// A parent of auto-created queues can be childless.
 	q.Leaf = o.has("numActiveApplications") || o.kind() == "capacitySchedulerLeafQueueInfo"
-	q.State, q.Mode, q.Policy, q.Creation = strings.ToLower(o.text("state")), o.text("mode"), o.text("orderingPolicyInfo"), o.text("creationMethod")
+	q.State = strings.ToLower(o.text("state"))
+	q.Mode = o.text("mode")
+	q.Policy = o.text("orderingPolicyInfo")
+	q.Creation = o.text("creationMethod")
 	q.ActiveApplications, q.InactiveApplications = o.number("numActiveApplications"), o.number("numPendingApplications")
 	// Those that max-parallel-apps holds back are counted only among all.
-	q.InactiveApplications = Either(max(q.InactiveApplications, o.number("numApplications")-q.ActiveApplications), q.InactiveApplications)
+	q.HeldBack = Either(max(0, o.number("numApplications")-q.ActiveApplications-q.InactiveApplications), 0)
+	q.InactiveApplications += q.HeldBack
 	q.MaxApplications, q.MaxApplicationsPerUser = o.limit("maxApplications"), o.limit("maxApplicationsPerUser")
 	q.MaxRunningApplications = Either(o.limit("maxParallelApps"), o.limit("maxActiveApplications"))
 	q.UserLimitFactor, q.MinUserRatio = o.number("userLimitFactor"), o.percent("userLimit")
@@ -47,15 +54,21 @@ func decodeCapacityQueue(o object, q *Queue) {
 	// The plain fields describe the default partition, and are all that there is before 2.8.
 	share := q.share(DefaultPartition)
 	share.GuaranteedRatio, share.MaxRatio = o.percent("absoluteCapacity"), o.percent("absoluteMaxCapacity")
-	if q.Path == "root" {
+	if o.kind() == "capacityScheduler" { // Root.
 		share.GuaranteedRatio, share.MaxRatio = o.percent("capacity"), o.percent("maxCapacity")
 	}
 	share.Used, share.AMUsed, share.AMLimit = o.resources("resourcesUsed"), o.resources("usedAMResource"), o.resources("AMResourceLimit")
-	share.AllocatedContainers, share.PendingContainers, share.ReservedContainers = o.number("allocatedContainers"), o.number("pendingContainers"), o.number("reservedContainers")
+	share.AllocatedContainers = o.number("allocatedContainers")
+	share.PendingContainers = o.number("pendingContainers")
+	share.ReservedContainers = o.number("reservedContainers")
 
 	for entry := range o.object("capacities").objects("queueCapacitiesByPartition") {
 		share := q.share(partitionName(entry.text("partitionName")))
-		share.GuaranteedRatio, share.MaxRatio, share.Weight = entry.percent("absoluteCapacity"), entry.percent("absoluteMaxCapacity"), entry.number("weight")
+		share.GuaranteedRatio = entry.percent("absoluteCapacity")
+		share.MaxRatio = entry.percent("absoluteMaxCapacity")
+		share.AMRatio = entry.percent("maxAMLimitPercentage")
+		share.ConfiguredMax, share.Absolute = entry.resources("configuredMaxResource"), entry.resources("configuredMinResource").Any()
+		share.Weight = entry.number("weight")
 		share.Guaranteed, share.Max = entry.resources("effectiveMinResource"), entry.resources("effectiveMaxResource")
 	}
 	if usages := o.usages("resources"); len(usages) > 0 {
@@ -94,6 +107,7 @@ func decodeCapacityQueue(o object, q *Queue) {
 func decodeCapacityUser(o object) User {
 	user := User{
 		Name: o.text("username"), Limit: o.resources("userResourceLimit"), Usages: o.usages("resources"),
+		Weight:             Either(o.number("userWeight"), 1),
 		ActiveApplications: o.number("numActiveApplications"), InactiveApplications: o.number("numPendingApplications"),
 	}
 	if !user.Limit.Any() { // It is worked out when the user first asks for something.

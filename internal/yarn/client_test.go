@@ -3,11 +3,15 @@ package yarn
 import (
 	"compress/gzip"
 	"context"
+	"errors"
 	"io"
 	"log"
+	"net"
 	"net/http"
 	"net/http/httptest"
+	"os"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -117,18 +121,36 @@ func TestAGoodReplyIsRead(t *testing.T) {
 	}
 }
 
-func TestOneLargeReplyIsReadAtATime(t *testing.T) {
-	client, large := NewClient(nil, DefaultMaxReplyBytes), strings.Repeat("x", largeReplyBytes)+"end"
-	if body, err := client.read(t.Context(), strings.NewReader(large), 0); err != nil || body != large {
-		t.Fatalf("%d bytes, %v", len(body), err)
+func TestOnlyOneRecordOfALongListIsHeld(t *testing.T) {
+	s := scanner{lists: lists{`"nodes":{"node":[`: func(object) int { return 0 }}}
+	record := []byte(`{"id":"` + strings.Repeat("x", 4000) + `"},`)
+	err := s.write([]byte(`{"nodes" : {"node" : [`))
+	for range 2 * maxHeldBytes / len(record) {
+		err = errors.Join(err, s.write(record))
 	}
-	client.large <- struct{}{}
-	ended, cancel := context.WithCancel(t.Context())
-	cancel()
-	if _, err := client.read(ended, strings.NewReader(large), 0); err == nil {
-		t.Error("a second large reply did not wait")
+	if err != nil || cap(s.text) > 1<<20 {
+		t.Errorf("%d bytes are held, %v", cap(s.text), err)
 	}
-	if body, err := client.read(ended, strings.NewReader("small"), 0); err != nil || body != "small" {
-		t.Errorf("a small reply waited: %v", err)
+	for name, body := range map[string]string{"text": `{"a":"` + strings.Repeat("x", maxHeldBytes), "values": `{"a":[` + strings.Repeat("1,", maxHeldValues)} {
+		if _, err := NodesEndpoint().Decode(body); !errors.Is(err, errTooMuch) {
+			t.Errorf("too much %s gives %v", name, err)
+		}
+	}
+}
+
+func TestATreeOfLongPathsIsRefused(t *testing.T) {
+	body := `{"schedulerInfo":{"type":"capacityScheduler","queues":{"queue":[{"queueName":"` + strings.Repeat("x", 2000) +
+		`","queues":{"queue":[` + strings.Repeat(`{"queueName":"a"},`, 10_000) + `{}]}}]}}}`
+	if _, err := SchedulerEndpoint().Decode(body); !errors.Is(err, errTooManyQueues) {
+		t.Error(err)
+	}
+}
+
+func TestOurOwnTroubleIsNotHadoops(t *testing.T) {
+	exhausted := &net.OpError{Op: "dial", Net: "tcp", Err: os.NewSyscallError("socket", syscall.EMFILE)}
+	for _, err := range []error{exhausted, &net.DNSError{Err: exhausted.Error()}, &net.OpError{Op: "proxyconnect", Err: exhausted}} {
+		if got := Explain(err); got.Cause != Local || !strings.Contains(got.Message, "file descriptors") {
+			t.Errorf("%v is %s: %v", err, got.Cause, got)
+		}
 	}
 }

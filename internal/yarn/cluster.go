@@ -21,6 +21,17 @@ type Cluster struct {
 	RPCBeans, JVMBeans *Beans
 }
 
+// SameLists tells whether both have the same replies of those that grow with the cluster.
+func (c Cluster) SameLists(other Cluster) bool {
+	sameBeans := c.QueueBeans == other.QueueBeans && c.PartitionBeans == other.PartitionBeans
+	return sameBeans && c.Nodes == other.Nodes && c.Scheduler == other.Scheduler && c.Applications == other.Applications
+}
+
+// NodesContradicted tells whether the list of nodes is empty although the summary counts running ones.
+func (c Cluster) NodesContradicted() bool {
+	return c.Nodes != nil && len(c.Nodes.Managers) == 0 && c.Totals != nil && c.Totals.Nodes["running"] > 0
+}
+
 // Size counts the nodes, queues and applications that are listed.
 func (c Cluster) Size() (size int) {
 	if c.Nodes != nil {
@@ -35,7 +46,7 @@ func (c Cluster) Size() (size int) {
 	return size
 }
 
-// tree lists the queues that exist. Beans outlive their queues, so they stand in only until the scheduler has
+// tree lists the queues that exist. Beans outlive their queues, so they are used only until the scheduler has
 // first answered.
 func (c Cluster) tree() []Queue {
 	if c.Scheduler != nil {

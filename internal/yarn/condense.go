@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"sync"
 )
 
 // Every amount of resources in a reply repeats its memory and vcores in a long list of resource types. Those two
@@ -17,10 +18,22 @@ const (
 	pieceSize = 32 << 10
 )
 
+type buffer struct {
+	in    *bufio.Reader
+	piece []byte
+}
+
+var buffers = sync.Pool{New: func() any { return &buffer{bufio.NewReaderSize(nil, pieceSize), make([]byte, 0, pieceSize)} }}
+
 // condense reads a reply to its end, and hands over what it keeps in pieces.
 func condense(body io.Reader, keep func(piece []byte) error) error {
-	in := bufio.NewReaderSize(body, pieceSize)
-	var piece []byte
+	b, _ := buffers.Get().(*buffer)
+	in, piece := b.in, b.piece
+	in.Reset(body)
+	defer func() {
+		in.Reset(nil)
+		buffers.Put(b)
+	}()
 	for {
 		window, err := in.Peek(pieceSize)
 		last, done := len(window)-lookAhead, 0
@@ -56,7 +69,8 @@ func standardTypes(list []byte) int {
 		// An entry's only inner object is its empty attributes.
 		skipped := len(entry) - len(bytes.TrimPrefix(entry, []byte(`{"attributes":{},`)))
 		end := skipped + bytes.IndexByte(entry[skipped:], '}') + 1
-		if end == skipped || end == len(entry) || entry[0] != '{' || bytes.IndexByte(entry[max(1, skipped):end], '{') >= 0 || !bytes.Contains(entry[:end], []byte(name)) {
+		isFlatObject := end > skipped && end < len(entry) && entry[0] == '{' && bytes.IndexByte(entry[max(1, skipped):end], '{') < 0
+		if !isFlatObject || !bytes.Contains(entry[:end], []byte(name)) {
 			return 0
 		}
 		if length += end; entry[end] == ',' {

@@ -2,10 +2,8 @@ package yarn
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"testing"
-	"testing/iotest"
 
 	"github.com/tidwall/gjson"
 	"pgregory.net/rapid"
@@ -24,9 +22,12 @@ func TestCondensingLosesNothingThatIsRead(t *testing.T) {
 			nodes = append(nodes, fmt.Sprintf(`{"id":"n%d:1","usedResource":%s,"healthReport":%q}`, i, amount, amount))
 		}
 		whole := strings.Repeat(" ", rapid.IntRange(0, 500).Draw(t, "offset")) + `{"nodes":{"node":[` + strings.Join(nodes, ",") + `]}}`
-		kept, err := NewClient(nil, 1<<20).read(t.Context(), iotest.HalfReader(strings.NewReader(whole)), rapid.IntRange(0, 2*len(whole)).Draw(t, "expected"))
-		want, _ := NodesEndpoint().Decode(whole)
-		if got, _ := NodesEndpoint().Decode(kept); err != nil || want == nil || fmt.Sprint(got) != fmt.Sprint(want) {
+		kept, want := Condensed(whole), &Nodes{}
+		if reply, err := parse(whole); err == nil {
+			_, decode := NodesEndpoint().stream()
+			want, _ = decode(reply)
+		}
+		if got, err := NodesEndpoint().Decode(whole); err != nil || len(want.Hosts) != len(nodes) || fmt.Sprint(got) != fmt.Sprint(want) {
 			t.Fatalf("%v: %.500s", err, kept)
 		}
 		if standard := len(entries) > 1 && strings.Contains(entries[1], "vcores") && !strings.Contains(attributes, `"a"`); standard && strings.Contains(kept, `"name":"vcores"`) {
@@ -43,7 +44,7 @@ func FuzzSplit(f *testing.F) {
 		if ours.raw != theirs.Raw || ours.shape == nil {
 			return ours.raw == theirs.Raw && theirs.Type != gjson.JSON
 		}
-		children, alike := slices.Collect(ours.children()), true
+		children, alike := ours.children(), true
 		theirs.ForEach(func(key, value gjson.Result) bool {
 			if alike = len(children) > 0 && children[0].key == key.Str && same(children[0], value); alike {
 				children = children[1:]
@@ -53,9 +54,9 @@ func FuzzSplit(f *testing.F) {
 		return alike && len(children) == 0
 	}
 	f.Fuzz(func(t *testing.T, body string) {
-		if _, err := parse(body); err == nil {
-			body, shape, _ := survey(strings.TrimSpace(body))
-			if !same(member{raw: body, shape: shape}, gjson.Parse(body)) {
+		var s scanner
+		if _, err := parse(body); err == nil && s.write([]byte(body)) == nil {
+			if body := strings.TrimSpace(string(s.text)); !same(member{raw: body, shape: s.shape}, gjson.Parse(body)) {
 				t.Errorf("%s is split wrongly", body)
 			}
 		}
@@ -65,9 +66,8 @@ func FuzzSplit(f *testing.F) {
 func FuzzCondense(f *testing.F) {
 	f.Add(typesStart + `{"attributes":{},"name":"memory-mb"},{"name":"vcores"}]}`)
 	f.Fuzz(func(t *testing.T, body string) {
-		kept, err := NewClient(nil, 1<<30).read(t.Context(), strings.NewReader(body), 0)
-		if err != nil || len(kept) > len(body) || !strings.Contains(body, typesStart) && kept != body {
-			t.Errorf("%q, %v", kept, err)
+		if kept := Condensed(body); len(kept) > len(body) || !strings.Contains(body, typesStart) && kept != body {
+			t.Errorf("%q", kept)
 		}
 	})
 }

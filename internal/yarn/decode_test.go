@@ -49,7 +49,8 @@ func TestTheBlacklistIsTheOneInForce(t *testing.T) {
 		`[` + failed + `,{"id":2,"containerId":"","blacklistedNodes":""}]`:          {"n1", "n2"},
 		`[]`: nil,
 	} {
-		if got := decode(t, BlacklistEndpoint("application_1_1"), `{"appAttempts":{"appAttempt":`+attempts+`}}`).Places; !slices.Equal(got, want) {
+		list := decode(t, BlacklistEndpoint("application_1_1"), `{"appAttempts":{"appAttempt":`+attempts+`}}`)
+		if got := slices.Compact(slices.Sorted(list.Places())); !slices.Equal(got, want) {
 			t.Errorf("%s: got %v, want %v", attempts, got, want)
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+	"syscall"
 )
 
 // Cause is the kind of a failed request. The values are stored in recordings.
@@ -31,6 +32,8 @@ const (
 	BadReply    Cause = "bad_reply"
 	Router      Cause = "router"
 	Unrecorded  Cause = "unrecorded"
+	// Unchanged is no failure: a replay has no newer reading than the one that it has given.
+	Unchanged Cause = "unchanged"
 	// Local is a failure on this host, such as a directory that cannot be read.
 	Local Cause = "local"
 )
@@ -42,6 +45,8 @@ func (c Cause) Silent() bool { return c == Unreachable || c == Timeout }
 type Error struct {
 	Cause   Cause
 	Message string
+	// ActiveElsewhere is set when a standby redirects because it has found an active ResourceManager.
+	ActiveElsewhere bool
 	// exception is the Java class that Hadoop itself gave as the reason.
 	exception string
 }
@@ -61,6 +66,9 @@ func Explain(err error) *Error {
 	}
 	if request, ok := errors.AsType[*url.Error](err); ok {
 		err = request.Err
+	}
+	if own := ownTrouble(err); own != nil {
+		return own
 	}
 	network, isNetwork := errors.AsType[*net.OpError](err)
 	if isNetwork && network.Op == "proxyconnect" {
@@ -102,6 +110,28 @@ func Explain(err error) *Error {
 	return failure(BadReply, "not a usable HTTP reply (%v): check the URL's scheme and port", err)
 }
 
+// ownTrouble knows what this host can run out of. It goes by the text, which is all that a DNS error keeps.
+func ownTrouble(err error) *Error {
+	for _, trouble := range []struct {
+		sign syscall.Errno
+		fix  string
+	}{
+		{syscall.EMFILE, "the exporter has no file descriptors left: raise its limit (ulimit -n, LimitNOFILE), and see who holds " +
+			"connections"},
+		{syscall.ENFILE, "this host has no file descriptors left: raise fs.file-max"},
+		{syscall.ENOBUFS, "this host has no network buffers left"},
+		{syscall.ENOMEM, "this host has no memory left"},
+		{syscall.EADDRNOTAVAIL, "this host has no free port, or no address, to connect from"},
+	} {
+		// Where IPv6 is off, localhost gives the last for a daemon that is down.
+		if strings.HasSuffix(err.Error(), trouble.sign.Error()) &&
+			(trouble.sign != syscall.EADDRNOTAVAIL || !strings.Contains(err.Error(), "[")) {
+			return failure(Local, "%s", trouble.fix)
+		}
+	}
+	return nil
+}
+
 func tunnelRefusal(status int) *Error {
 	name := fmt.Sprintf("HTTP %d %s from the proxy", status, http.StatusText(status))
 	if status == http.StatusProxyAuthRequired || status >= http.StatusBadGateway {
@@ -126,13 +156,15 @@ func refusal(status int, body string) *Error {
 	}
 	err := explainStatus(status, name)
 	err.exception = exception.text("exception")
+	err.ActiveElsewhere = err.Cause == Redirected && strings.Contains(body, "This is standby RM")
 	return err
 }
 
 func explainStatus(status int, name string) *Error {
 	switch {
 	case status == http.StatusUnauthorized:
-		return failure(Denied, "%s: the server wants credentials, or other ones: pass --yarn.user for simple authentication, or a password or a token in --yarn.client-config-file", name)
+		return failure(Denied, "%s: the server wants credentials, or other ones: "+
+			"pass --yarn.user for simple authentication, or a password or a token in --yarn.client-config-file", name)
 	case status == http.StatusProxyAuthRequired:
 		return failure(Proxy, "%s: put the proxy's user and password in its URL", name)
 	case status == http.StatusForbidden:

@@ -5,16 +5,16 @@ import (
 	"strings"
 )
 
-func fairChildren(parent object) []object {
-	var children []object
-	for child := range parent.objects("childQueues") {
+var fairQueues = queueFormat{decodeFairQueue, func(parent object) (children []member) {
+	for m := range parent.elements("childQueues") {
+		child := m.object()
 		if child.has("queueName") { // Before 2.8 the list has no wrapper.
-			children = append(children, child)
+			children = append(children, m)
 		}
-		children = slices.AppendSeq(children, child.objects("queue"))
+		children = slices.AppendSeq(children, child.elements("queue"))
 	}
 	return children
-}
+}}
 
 func decodeFairQueue(o object, q *Queue) {
 	q.Leaf = o.has("numActiveApps") || o.kind() == "fairSchedulerLeafQueueInfo"
@@ -25,8 +25,12 @@ func decodeFairQueue(o object, q *Queue) {
 	// Pending is left to the bean: demandResources stops at the queue's maximum.
 	share := q.share(DefaultPartition)
 	share.Guaranteed, share.Max = o.resources("minResources"), o.resources("maxResources")
-	share.Used, share.Reserved, share.AMUsed = o.resources("usedResources"), o.resources("reservedResources"), o.resources("amUsedResources")
-	share.AllocatedContainers, share.PendingContainers, share.ReservedContainers = o.number("allocatedContainers"), o.number("pendingContainers"), o.number("reservedContainers")
+	share.Used = o.resources("usedResources")
+	share.Reserved = o.resources("reservedResources")
+	share.AMUsed = o.resources("amUsedResources")
+	share.AllocatedContainers = o.number("allocatedContainers")
+	share.PendingContainers = o.number("pendingContainers")
+	share.ReservedContainers = o.number("reservedContainers")
 	share.FairShare, share.SteadyFairShare = o.resources("fairResources"), o.resources("steadyFairResources")
 	// Only a parent with the policy drf shares out anything but memory.
 	if share.SteadyFairShare.VCores == 0 {

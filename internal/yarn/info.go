@@ -24,17 +24,20 @@ func HAStates() []string { return []string{"active", "standby", "initializing", 
 func (i Info) Active() bool { return i.HAState == "active" }
 
 // ServesBeans tells whether /jmx describes this ResourceManager. Before 3.3, a standby redirects it.
-func (i Info) ServesBeans() bool {
-	var major, minor int
-	_, _ = fmt.Sscanf(i.Version, "%d.%d", &major, &minor) // An odd version counts as old.
-	return i.Active() || major > 3 || major == 3 && minor >= 3
+func (i Info) ServesBeans() bool { return i.Active() || i.AtLeast(3, 3) }
+
+// AtLeast tells whether it runs a release or a later one. An odd version counts as old.
+func (i Info) AtLeast(major, minor int) bool {
+	var hasMajor, hasMinor int
+	_, _ = fmt.Sscanf(i.Version, "%d.%d", &hasMajor, &hasMinor)
+	return hasMajor > major || hasMajor == major && hasMinor >= minor
 }
 
 var errRouter = failure(Router, "this is a federation router, whose sums hide failed sub-clusters and whose /jmx describes only itself: "+
 	"run an exporter for each sub-cluster, with its own ResourceManagers as --yarn.url")
 
 // InfoEndpoint asks a ResourceManager about itself.
-func InfoEndpoint() Endpoint[*Info] { return Endpoint[*Info]{rest + "/info", decodeInfo} }
+func InfoEndpoint() Endpoint[*Info] { return Endpoint[*Info]{Path: rest + "/info", decode: decodeInfo} }
 
 func decodeInfo(reply object) (*Info, error) {
 	o := reply.unwrap("clusterInfo").unwrap("federationClusterInfo")
@@ -59,6 +62,8 @@ type Manager struct {
 	Address Address
 	Info    *Info
 	Err     *Error
+	// ActiveElsewhere is set if, as a standby, it last said that another ResourceManager is active.
+	ActiveElsewhere bool
 	// The daemon's own beans. A standby serves them from 3.3 on.
 	JVM, RPC, Process *Beans
 }

@@ -3,7 +3,6 @@ package yarn
 import (
 	"iter"
 	"math"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -27,29 +26,6 @@ func Either(first, second float64) float64 {
 	return second
 }
 
-// parse checks a whole body, because gjson reads values out of truncated JSON and even HTML without complaint.
-func parse(body string) (object, error) {
-	body = strings.TrimSpace(body)
-	switch {
-	case body == "":
-		return nil, failure(BadReply, "the reply is empty")
-	case body[0] == '<':
-		return nil, failure(BadReply, "the reply is HTML or XML, not JSON: check that the URL is a ResourceManager's web address and not a login page")
-	case body[0] != '{':
-		return nil, failure(BadReply, "the reply is not a JSON object: check that the URL is a ResourceManager's web address")
-	case len(body) > math.MaxInt32/2:
-		return nil, failure(BadReply, "the reply is larger than 1 GiB, which no limit allows")
-	}
-	body, shape, err := survey(body)
-	if err != nil {
-		return nil, err
-	}
-	if !gjson.Valid(body) {
-		return nil, failure(BadReply, "the reply is truncated or is not valid JSON")
-	}
-	return member{raw: body, shape: shape}.object(), nil
-}
-
 // object is a JSON object, split once into its members. A nil object has none, so lookups chain safely.
 type object []member
 
@@ -68,6 +44,14 @@ func (o object) has(key string) bool { return o.raw(key) != "" }
 
 func (o object) object(key string) object { return o.member(key).object() }
 
+// objectIn is object for the commonest small ones. Its memory can then be on the caller's stack.
+func (o object) objectIn(room object, key string) object {
+	if m := o.member(key); strings.HasPrefix(m.raw, "{") {
+		return m.appendMembers(room)
+	}
+	return nil
+}
+
 // unwrap steps into a wrapper, which some releases leave out.
 func (o object) unwrap(key string) object {
 	if o.has(key) {
@@ -83,7 +67,7 @@ func (o object) elements(key string) iter.Seq[member] {
 			switch m := &o[i]; {
 			case m.key != key:
 			case m.raw[0] == '[':
-				for element := range m.children() {
+				for _, element := range m.children() {
 					if !yield(element) {
 						return
 					}
@@ -95,34 +79,11 @@ func (o object) elements(key string) iter.Seq[member] {
 	}
 }
 
-// length guesses at that of a list. Any element that is worth room takes 100 bytes.
-func (o object) length(key string) int {
-	if m := o.member(key); m.shape != nil {
-		return min(int(m.shape[0].commas)+1, len(m.raw)/100)
-	}
-	return 0
-}
-
 // objects yields the objects of a list, and skips the null, "" and {} that stand for an empty one.
 func (o object) objects(key string) iter.Seq[object] {
 	return func(yield func(object) bool) {
 		for m := range o.elements(key) {
 			if element := m.object(); len(element) > 0 && !yield(element) {
-				return
-			}
-		}
-	}
-}
-
-// records is objects for a long list. Each takes the memory of the last, so none may be kept.
-func (o object) records(key string) iter.Seq[object] {
-	return func(yield func(object) bool) {
-		var record object
-		for m := range o.elements(key) {
-			if m.raw[0] != '{' {
-				continue
-			}
-			if record = slices.AppendSeq(record[:0], m.children()); len(record) > 0 && !yield(record) {
 				return
 			}
 		}
@@ -152,10 +113,7 @@ func unexpected(wanted string) error {
 func (o object) text(key string) string { return text(o.raw(key)) }
 
 // text returns valid UTF-8 that does not keep the reply alive.
-func text(raw string) string {
-	s := fullText(raw)
-	return strings.Clone(strings.ToValidUTF8(s[:min(len(s), maxTextBytes)], "\uFFFD"))
-}
+func text(raw string) string { return cut(fullText(raw), maxTextBytes) }
 
 func fullText(raw string) string {
 	if value := gjson.Parse(raw); value.Type == gjson.String || value.Type == gjson.Number {
@@ -163,6 +121,8 @@ func fullText(raw string) string {
 	}
 	return ""
 }
+
+func (o object) isFalse(key string) bool { return strings.Trim(o.raw(key), `"`) == "false" }
 
 func (o object) number(key string) float64 { return number(o.raw(key)) }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"regexp"
+	"strconv"
 	"strings"
 )
 
@@ -23,14 +24,14 @@ type NodeInfo struct {
 
 // NodeInfoEndpoint asks a NodeManager about itself.
 func NodeInfoEndpoint() Endpoint[*NodeInfo] {
-	return Endpoint[*NodeInfo]{nodeRest + "/info", func(reply object) (*NodeInfo, error) {
+	return Endpoint[*NodeInfo]{Path: nodeRest + "/info", decode: func(reply object) (*NodeInfo, error) {
 		o := reply.unwrap("nodeInfo")
 		if !o.has("nodeHostName") && !o.has("nodeHealthy") {
 			return nil, unexpected("nodeInfo")
 		}
 		return &NodeInfo{
 			Host: strings.ToLower(o.text("nodeHostName")), Version: cmp.Or(o.text("nodeManagerVersion"), o.text("hadoopVersion")),
-			Healthy: strings.Trim(o.raw("nodeHealthy"), `"`) != "false", HealthReport: o.text("healthReport"),
+			Healthy: strings.Trim(o.raw("nodeHealthy"), `"`) != "false", HealthReport: o.shortUserText("healthReport"),
 			StartedOn: Either(o.timestamp("nmStartupTime"), 0),
 		}, nil
 	}}
@@ -49,12 +50,33 @@ const (
 type Containers struct {
 	// States has each one's state, in lower case, by id.
 	States map[string]string
+	// Users has whose each running one is.
+	Users map[string]string
+	// Ended has those whose exit is known. Each is listed for a few seconds.
+	Ended []EndedContainer
+}
+
+// EndedContainer is one that has ended, or is being killed.
+type EndedContainer struct {
+	ID, User string
+	code     float64
+	// diagnostics is JSON. It is read only when it is wanted, since most lists repeat it.
+	diagnostics string
+}
+
+// Exit says how it ended.
+func (c EndedContainer) Exit() Exit { return exitOf(c.code, mask(shorten(fullText(c.diagnostics)))) }
+
+// hasEnded allows for a container that is launched again, and keeps the exit code of its last run.
+func hasEnded(state string, code float64) bool {
+	onItsWayOut := containsAny(state, "exited", "kill", "cleaningup")
+	return state == ContainerDone || state == "localization_failed" || onItsWayOut && code != codeInvalid
 }
 
 // ContainersEndpoint asks a NodeManager for its containers.
 func ContainersEndpoint() Endpoint[*Containers] {
-	return Endpoint[*Containers]{nodeRest + "/containers", func(reply object) (*Containers, error) {
-		containers := &Containers{map[string]string{}}
+	return Endpoint[*Containers]{Path: nodeRest + "/containers", decode: func(reply object) (*Containers, error) {
+		containers := &Containers{States: map[string]string{}, Users: map[string]string{}}
 		if len(reply) == 0 { // No container is called a leak on this alone, so an odd way to say "none" is safe to take.
 			return containers, nil
 		}
@@ -63,7 +85,15 @@ func ContainersEndpoint() Endpoint[*Containers] {
 			return nil, err
 		}
 		for o := range list.objects("container") {
-			containers.States[o.text("id")] = strings.ToLower(cmp.Or(o.text("state"), "unknown"))
+			id, state := o.text("id"), strings.ToLower(cmp.Or(o.text("state"), "unknown"))
+			if state == ContainerRunning {
+				containers.Users[id] = o.text("user")
+			}
+			// Here -1 is an exit code: that of a launch which threw an exception.
+			code, err := strconv.ParseFloat(strings.Trim(o.raw("exitCode"), `"`), 64)
+			if containers.States[id] = state; err == nil && hasEnded(state, code) && IsContainerID(id) {
+				containers.Ended = append(containers.Ended, EndedContainer{id, o.text("user"), code, o.raw("diagnostics")})
+			}
 		}
 		return containers, nil
 	}}
@@ -72,7 +102,7 @@ func ContainersEndpoint() Endpoint[*Containers] {
 // ContainerState asks for one container, which access control never hides. Only the NodeManager's own word makes
 // it ContainerForgotten: a proxy's 404 is an error.
 func ContainerState(ctx context.Context, client Client, from Address, id string) (string, error) {
-	state, err := Endpoint[string]{nodeRest + "/containers/" + id, func(reply object) (string, error) {
+	state, err := Endpoint[string]{Path: nodeRest + "/containers/" + id, decode: func(reply object) (string, error) {
 		o := reply.unwrap("container")
 		if o.text("id") != id || o.text("state") == "" {
 			return "", unexpected("container")
@@ -88,6 +118,27 @@ func ContainerState(ctx context.Context, client Client, from Address, id string)
 // NodeBeansEndpoint asks for NodeManagerMetrics.
 func NodeBeansEndpoint() Endpoint[*Beans] {
 	return beansEndpoint(nodeBeanPrefix + "NodeManagerMetrics")
+}
+
+// ContainerUse is what a container has, and what it has really used since its bean was last read.
+type ContainerUse struct{ Allocated, Used Resources }
+
+// ContainerUses has them by id. A running container's bean is empty, unless yarn.nodemanager.container-metrics.period-ms is set.
+type ContainerUses map[string]ContainerUse
+
+// ContainerUsesEndpoint asks for those that the NodeManager has measured.
+func ContainerUsesEndpoint() Endpoint[*ContainerUses] {
+	const prefix = "ContainerResource_"
+	return jmxEndpoint(jmx(nodeBeanPrefix+prefix+"*"), func() (*ContainerUses, func(string, object)) {
+		uses := ContainerUses{}
+		return &uses, func(name string, o object) {
+			use := ContainerUse{o.amounts("pMemLimitMBs", "vCoreLimit"), o.amounts("PMemUsageMBsAvgMBs", "MilliVcoreUsageAvgMilliVcores")}
+			// The first measurement of CPU comes after that of memory.
+			if use.Used.VCores /= 1000; use.Allocated.Memory > 0 && use.Used.Memory > 0 && o.number("MilliVcoreUsageNumUsage") > 0 {
+				uses[strings.TrimPrefix(name, prefix)] = use
+			}
+		}
+	})
 }
 
 // NodeJVMBeansEndpoint asks for a NodeManager's JvmMetrics.

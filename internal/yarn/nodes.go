@@ -25,6 +25,8 @@ type Node struct {
 	// HostUse and ContainerUse are what is really used. Their VCores are cores kept busy.
 	HostUse, ContainerUse                     Resources
 	RunningOpportunistic, QueuedOpportunistic float64
+	// Pulse sums the figures of real use. It means nothing, except that only a heartbeat changes it.
+	Pulse float64
 }
 
 // NodeStates lists the values of Node.State: the living ones first, the most useful first among them.
@@ -47,32 +49,62 @@ type Nodes struct {
 }
 
 // NodesEndpoint asks for the nodes in every state.
-func NodesEndpoint() Endpoint[*Nodes] { return Endpoint[*Nodes]{rest + "/nodes", decodeNodes} }
+func NodesEndpoint() Endpoint[*Nodes] {
+	return listEndpoint(rest+"/nodes", "nodes", "node", beginNodes)
+}
 
-func decodeNodes(reply object) (*Nodes, error) {
-	list, err := reply.collection("nodes", "node")
-	if err != nil {
-		return nil, err
-	}
-	length := list.length("node")
-	nodes := &Nodes{make([]Node, 0, length), make([]Node, 0, length)}
-	listed, hosts := make(map[[2]string]bool, length), make(map[string]int, length)
-	for o := range list.records("node") {
+func beginNodes(expected int) (*Nodes, func(object)) {
+	nodes, hosts := &Nodes{Managers: make([]Node, 0, expected)}, make(map[string]int, expected)
+	listed := make(map[[2]string]bool, expected)
+	return nodes, func(o object) {
 		node := decodeNode(o)
-		key := [2]string{node.ID, node.State}
-		if node.Host == "" || listed[key] {
-			continue
-		}
-		listed[key] = true
-		nodes.Managers = append(nodes.Managers, node)
-		if i, seen := hosts[node.Host]; seen {
-			nodes.Hosts[i] = mergeNodes(nodes.Hosts[i], node)
-		} else {
-			hosts[node.Host] = len(nodes.Hosts)
-			nodes.Hosts = append(nodes.Hosts, node)
+		if key := [2]string{node.ID, node.State}; node.Host != "" && !listed[key] {
+			listed[key] = true
+			nodes.add(node, hosts)
 		}
 	}
-	return nodes, nil
+}
+
+// add takes the index of each host so far. The two lists share their memory until a host comes twice.
+func (n *Nodes) add(node Node, hosts map[string]int) {
+	shared := len(n.Hosts) == len(n.Managers)
+	n.Managers = append(n.Managers, node)
+	switch i, seen := hosts[node.Host]; {
+	case seen:
+		if shared {
+			n.Hosts = slices.Clone(n.Hosts)
+		}
+		n.Hosts[i] = mergeNodes(n.Hosts[i], node)
+	case shared:
+		hosts[node.Host], n.Hosts = len(n.Hosts), n.Managers
+	default:
+		hosts[node.Host], n.Hosts = len(n.Hosts), append(n.Hosts, node)
+	}
+}
+
+// Restated gives the nodes in the states that a later list shows, which has all that do not run.
+func (n *Nodes) Restated(notRunning *Nodes) *Nodes {
+	if len(notRunning.Managers) == 0 && !slices.ContainsFunc(n.Managers, func(node Node) bool { return node.State != "running" }) {
+		return n
+	}
+	restated := &Nodes{Managers: make([]Node, 0, len(n.Managers)+len(notRunning.Managers))}
+	hosts, isNotRunning := make(map[string]int, len(n.Hosts)), map[string]bool{}
+	for _, node := range notRunning.Managers {
+		isNotRunning[node.ID] = true
+		restated.add(node, hosts)
+	}
+	for _, node := range n.Managers {
+		_, hostIsListed := hosts[node.Host]
+		switch {
+		case isNotRunning[node.ID]:
+		case node.State == "running":
+			restated.add(node, hosts)
+		case node.Alive() || node.State == "lost" && !hostIsListed: // It is back. What it has is for the next whole list to say.
+			node.State, node.HealthReport, node.Capacity = "running", "", UnknownResources()
+			restated.add(node, hosts)
+		}
+	}
+	return restated
 }
 
 func decodeNode(o object) Node {
@@ -89,16 +121,20 @@ func decodeNode(o object) Node {
 		Capacity:         o.resources("totalResource"),
 		LastHealthUpdate: o.timestamp("lastHealthUpdate"),
 		Version:          o.text("version"),
-		HealthReport:     o.text("healthReport"),
+		HealthReport:     o.shortUserText("healthReport"),
 
 		RunningOpportunistic: o.number("numRunningOpportContainers"),
 		QueuedOpportunistic:  o.number("numQueuedContainers"),
 	}
 	var use object
 	if node.Alive() { // A dead node keeps its last report.
-		use = o.object("resourceUtilization")
+		use = o.objectIn(make(object, 0, 8), "resourceUtilization")
 	}
-	node.HostUse, node.ContainerUse = use.amounts("nodePhysicalMemoryMB", "nodeCPUUsage"), use.amounts("aggregatedContainersPhysicalMemoryMB", "containersCPUUsage")
+	node.HostUse = use.amounts("nodePhysicalMemoryMB", "nodeCPUUsage")
+	node.ContainerUse = use.amounts("aggregatedContainersPhysicalMemoryMB", "containersCPUUsage")
+	for _, figure := range use {
+		node.Pulse += Either(number(figure.raw), 0)
+	}
 	for label := range o.elements("nodeLabels") {
 		node.Partition = partitionName(text(label.raw))
 	}
@@ -106,6 +142,10 @@ func decodeNode(o object) Node {
 		// Memory-only scheduling overcommits vcores, and one too many looks like the sentinel.
 		if strings.Trim(o.raw("availableVirtualCores"), `"`) == "-1" {
 			node.Free.VCores = -1
+		}
+		// Hadoop 2 shows zeros for a node that has registered, and that the scheduler does not have yet.
+		if !o.has("usedResource") && node.Allocated.Memory == 0 && node.Free.Memory == 0 {
+			node.Free = UnknownResources()
 		}
 		node.Capacity = node.Capacity.Or(node.Allocated.Plus(node.Free))
 	}

@@ -118,6 +118,11 @@ func (c Cluster) Partitions(queues []Queue) []Partition {
 func (c Cluster) Whole(partitions []Partition) Partition {
 	var whole Partition
 	for _, p := range partitions {
+		for _, tally := range [...]*float64{&p.PendingContainers, &p.ReservedContainers, &p.Pending.Memory, &p.Pending.VCores} {
+			if *tally < 0 { // It has drifted.
+				*tally = Unknown()
+			}
+		}
 		whole.Containers += p.Containers
 		whole.Capacity, whole.Allocated = whole.Capacity.Plus(p.Capacity), whole.Allocated.Plus(p.Allocated)
 		whole.Pending, whole.Reserved = whole.Pending.Plus(p.Pending), whole.Reserved.Plus(p.Reserved)

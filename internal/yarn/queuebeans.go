@@ -19,7 +19,7 @@ func AssignedEndpoint(fifo bool) Endpoint[float64] {
 	if fifo {
 		root = "QueueMetrics,q0=" + fifoQueue
 	}
-	return Endpoint[float64]{jmx(beanPrefix + root), func(reply object) (float64, error) {
+	return Endpoint[float64]{Path: jmx(beanPrefix + root), decode: func(reply object) (float64, error) {
 		assigned := Unknown()
 		err := decodeBeans(reply, func(name string, o object) {
 			if name != root {
@@ -27,7 +27,8 @@ func AssignedEndpoint(fifo bool) Endpoint[float64] {
 			}
 			// The aggregate counter misses labelled nodes, and counts moved and recovered containers again.
 			assigned = Either(
-				o.number("AggregateNodeLocalContainersAllocated")+o.number("AggregateRackLocalContainersAllocated")+o.number("AggregateOffSwitchContainersAllocated"),
+				o.number("AggregateNodeLocalContainersAllocated")+o.number("AggregateRackLocalContainersAllocated")+
+					o.number("AggregateOffSwitchContainersAllocated"),
 				o.number("AggregateContainersAllocated"))
 		})
 		if err == nil && !(assigned >= 0) {
@@ -55,18 +56,18 @@ func (b *QueueBeans) bean(path, partition string) Bean {
 
 // QueueBeansEndpoint asks for every queue's bean. Its resources and container gauges cover the default partition only.
 func QueueBeansEndpoint() Endpoint[*QueueBeans] {
-	return Endpoint[*QueueBeans]{jmx(beanPrefix + "QueueMetrics,*"), decodeQueueBeans}
+	return jmxEndpoint(jmx(beanPrefix+"QueueMetrics,*"), beginQueueBeans)
 }
 
 // PartitionBeansEndpoint asks for the queues' beans in labelled partitions. There are none before 2.10.1, 3.2.2 and
 // 3.3.1, nor before a queue first uses the partition.
 func PartitionBeansEndpoint() Endpoint[*QueueBeans] {
-	return Endpoint[*QueueBeans]{jmx(beanPrefix + "PartitionQueueMetrics,partition=?*,q0=root,*"), decodeQueueBeans}
+	return jmxEndpoint(jmx(beanPrefix+"PartitionQueueMetrics,partition=?*,q0=root,*"), beginQueueBeans)
 }
 
-func decodeQueueBeans(reply object) (*QueueBeans, error) {
+func beginQueueBeans() (*QueueBeans, func(string, object)) {
 	beans := &QueueBeans{queues: map[queueKey]Bean{}, users: map[string][]User{}}
-	err := decodeBeans(reply, func(name string, o object) {
+	return beans, func(name string, o object) {
 		key, user := parseQueueBeanName(name)
 		paths := []string{key.path}
 		if key.path == fifoQueue {
@@ -76,16 +77,25 @@ func decodeQueueBeans(reply object) (*QueueBeans, error) {
 			switch {
 			case path == "":
 			case user == "":
-				beans.queues[queueKey{path, key.partition}] = o.bean()
+				beans.queues[queueKey{path, key.partition}] = queueBean(o)
 			case key.partition == DefaultPartition && o.number("AppsRunning")+o.number("AppsPending") > 0:
 				beans.users[path] = append(beans.users[path], decodeUserBean(cmp.Or(o.text("tag.User"), user), o.bean()))
 			}
 		}
-	})
-	if err != nil {
-		return nil, err
 	}
-	return beans, nil
+}
+
+// queueBean keeps only the attributes that are read, which are about half.
+func queueBean(o object) Bean {
+	used := make(object, 0, 64)
+	for _, m := range o {
+		for _, prefix := range [...]string{"Aggregate", "App", "Allocated", "Pending", "Reserved", "running_", "ActiveUsers"} {
+			if strings.HasPrefix(m.key, prefix) {
+				used = append(used, m)
+			}
+		}
+	}
+	return used.bean()
 }
 
 // parseQueueBeanName reads "PartitionQueueMetrics,partition=gpu,q0=root,q1=a,user=bob". It gives no path for other beans.

@@ -47,6 +47,9 @@ func (r Resources) Minus(other Resources) Resources {
 // Max takes the larger of each kind.
 func (r Resources) Max(other Resources) Resources { return r.combine(other, math.Max) }
 
+// Min takes the smaller of each kind.
+func (r Resources) Min(other Resources) Resources { return r.combine(other, math.Min) }
+
 // Times scales an amount.
 func (r Resources) Times(factor float64) Resources {
 	return r.combine(Resources{}, func(a, _ float64) float64 { return a * factor })
@@ -104,8 +107,11 @@ func Bytes(n float64) string {
 
 // resources reads one of Hadoop's resource objects.
 func (o object) resources(key string) Resources {
-	block := o.object(key)
+	block := o.objectIn(make(object, 0, 4), key)
 	r := block.amounts("memory", "vCores")
+	if !block.has("resourceInformations") {
+		return r
+	}
 	for entry := range block.object("resourceInformations").objects("resourceInformation") {
 		if name := entry.raw("name"); name == `"memory-mb"` || name == `"vcores"` {
 			continue

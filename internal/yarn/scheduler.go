@@ -34,6 +34,8 @@ type Queue struct {
 	State, Mode, Policy, Creation string
 	// Inactive applications wait for a limit to let their AM start.
 	ActiveApplications, InactiveApplications float64
+	// HeldBack counts those of them that the Capacity scheduler's max-parallel-apps holds.
+	HeldBack float64
 	// MaxApplications counts those that wait too; more are rejected.
 	MaxApplications, MaxApplicationsPerUser float64
 	MaxRunningApplications                  float64
@@ -52,6 +54,11 @@ type Share struct {
 	Usage
 	Guaranteed, Max            Resources
 	FairShare, SteadyFairShare Resources
+	// ConfiguredMax is set where the Capacity scheduler has the maximum as an amount, and Absolute where it has the capacity so.
+	ConfiguredMax Resources
+	Absolute      bool
+	// AMRatio is the Capacity scheduler's maximum-am-resource-percent.
+	AMRatio float64
 	// The ratios are of the whole partition.
 	GuaranteedRatio, MaxRatio                                  float64
 	Weight                                                     float64
@@ -65,6 +72,8 @@ type User struct {
 	Name                                     string
 	ActiveApplications, InactiveApplications float64
 	Limit                                    Resources
+	// Weight multiplies the Capacity scheduler's limit.
+	Weight float64
 	// LimitPartition is where Limit applies, or empty when that cannot be told.
 	LimitPartition string
 	// Usages has Used as it counts against the limit: under the Capacity scheduler, with reservations.
@@ -88,7 +97,8 @@ func newShare(partition string) Share {
 	u, r := Unknown(), UnknownResources()
 	return Share{
 		Usage: newUsage(partition), Guaranteed: r, Max: r, FairShare: r, SteadyFairShare: r,
-		GuaranteedRatio: u, MaxRatio: u, Weight: u, AllocatedContainers: u, PendingContainers: u, ReservedContainers: u,
+		GuaranteedRatio: u, MaxRatio: u, AMRatio: u, Weight: u,
+		AllocatedContainers: u, PendingContainers: u, ReservedContainers: u,
 	}
 }
 
@@ -118,17 +128,28 @@ func ParentQueue(path string) string { return path[:max(0, strings.LastIndexByte
 
 // SchedulerEndpoint asks for the tree of queues.
 func SchedulerEndpoint() Endpoint[*Scheduler] {
-	return Endpoint[*Scheduler]{rest + "/scheduler", decodeScheduler}
+	return Endpoint[*Scheduler]{Path: rest + "/scheduler", stream: func() (lists, func(object) (*Scheduler, error)) {
+		t := &tree{}
+		return lists{
+			`"queues":{"queue":[`:      func(o object) int { return t.keep(t.branch(o, capacityQueues)) },
+			`"childQueues":{"queue":[`: func(o object) int { return t.keep(t.branch(o, fairQueues)) },
+		}, t.decodeScheduler
+	}}
 }
 
-func decodeScheduler(reply object) (*Scheduler, error) {
+func (t *tree) decodeScheduler(reply object) (*Scheduler, error) {
 	o := reply.unwrap("scheduler").unwrap("schedulerInfo")
 	s := &Scheduler{Kind: strings.TrimSuffix(o.kind(), "Scheduler"), LastRun: Unknown()}
 	switch s.Kind {
 	case CapacityScheduler:
-		s.decodeCapacity(o)
+		if err := s.addTree(t.branch(o, capacityQueues)); err != nil {
+			return nil, err
+		}
+		s.finishCapacity(o)
 	case FairScheduler:
-		s.addQueues(o.object("rootQueue"), "root", decodeFairQueue, fairChildren)
+		if err := s.addTree(t.branch(o.object("rootQueue"), fairQueues)); err != nil {
+			return nil, err
+		}
 	case FIFOScheduler:
 		s.MemoryOnly = true
 		s.decodeFIFO(o)
@@ -142,40 +163,11 @@ func decodeScheduler(reply object) (*Scheduler, error) {
 
 func (o object) kind() string { return cmp.Or(o.text("type"), o.text("@xsi.type")) }
 
-// addQueues adds a queue and all below it, and returns its index.
-func (s *Scheduler) addQueues(o object, path string, decode func(object, *Queue), children func(object) []object) int {
-	index, queue := len(s.Queues), newQueue(path)
-	decode(o, &queue)
-	s.Queues = append(s.Queues, queue)
-	sums, listed := map[string]Usage{}, map[string]bool{}
-	var partitions []string
-	for _, child := range children(o) {
-		// Some releases give a queue's own name, others its whole path.
-		name := strings.TrimPrefix(child.text("queueName"), path+".")
-		if name == "" || listed[name] {
-			continue
-		}
-		listed[name] = true
-		added := s.addQueues(child, path+"."+name, decode, children)
-		for _, share := range s.Queues[added].Shares {
-			sum, seen := sums[share.Partition]
-			if !seen {
-				partitions = append(partitions, share.Partition)
-			}
-			sums[share.Partition] = sum.plus(share.Usage)
-		}
-	}
-	// Root has no figures of its own under the Capacity scheduler, and no parent keeps its children's AMs.
-	for _, partition := range partitions {
-		share, sum := s.Queues[index].share(partition), sums[partition]
-		share.Used, share.Reserved, share.Pending = share.Used.Or(sum.Used), share.Reserved.Or(sum.Reserved), share.Pending.Or(sum.Pending)
-		share.AMUsed = sum.AMUsed
-	}
-	return index
-}
-
 func (u Usage) plus(other Usage) Usage {
-	return Usage{Used: u.Used.Plus(other.Used), Reserved: u.Reserved.Plus(other.Reserved), Pending: u.Pending.Plus(other.Pending), AMUsed: u.AMUsed.Plus(other.AMUsed)}
+	return Usage{
+		Used: u.Used.Plus(other.Used), Reserved: u.Reserved.Plus(other.Reserved),
+		Pending: u.Pending.Plus(other.Pending), AMUsed: u.AMUsed.Plus(other.AMUsed),
+	}
 }
 
 // decodeFIFO makes the scheduler's one queue a leaf under root, as it would be under the others.

@@ -3,6 +3,7 @@ package yarn
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -33,7 +34,7 @@ func TestEveryShapeOfAReplyReadsTheSame(t *testing.T) {
 			body = `{"nodes":` + pick("empty", `null`, `{}`, `""`, `[]`, `{"node":[]}`, `{"node":null}`) + `}`
 		}
 
-		got, err := NodesEndpoint().Decode(body)
+		got, err := inPieces(NodesEndpoint(), body, rapid.IntRange(1, 200).Draw(t, "piece"))
 		if err != nil || len(got.Hosts) != len(containers) {
 			t.Fatalf("%v, %v from %s", got, err, body)
 		}
@@ -49,6 +50,16 @@ func TestEveryShapeOfAReplyReadsTheSame(t *testing.T) {
 	})
 }
 
+func inPieces[T any](e Endpoint[T], body string, size int) (reply T, err error) {
+	write, finish := e.decoder()
+	for piece := range slices.Chunk([]byte(body), size) {
+		if err := write(piece); err != nil {
+			return reply, err
+		}
+	}
+	return finish()
+}
+
 func FuzzDecode(f *testing.F) {
 	for _, seed := range []string{
 		`{"nodes":{"node":[{"id":"n` + "\xff" + `:1","state":"RUNNING","nodeLabels":["x"],"usedResource":{"memory":1,"resourceInformations":{"resourceInformation":{"name":"g","value":1}}}}]}}`,
@@ -61,6 +72,10 @@ func FuzzDecode(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, body string) {
+		_, streamed := inPieces(NodesEndpoint(), body, 1)
+		if whole := NodesEndpoint().DecodeWithoutOutline(body); (streamed == nil) != (whole == nil) {
+			t.Errorf("in pieces %v, and whole %v", streamed, whole)
+		}
 		var c Cluster
 		c.Totals, _ = TotalsEndpoint().Decode(body)
 		c.Nodes, _ = NodesEndpoint().Decode(body)

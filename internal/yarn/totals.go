@@ -25,7 +25,9 @@ type Demand struct {
 }
 
 // TotalsEndpoint asks for the cluster's summary.
-func TotalsEndpoint() Endpoint[*Totals] { return Endpoint[*Totals]{rest + "/metrics", decodeTotals} }
+func TotalsEndpoint() Endpoint[*Totals] {
+	return Endpoint[*Totals]{Path: rest + "/metrics", decode: decodeTotals}
+}
 
 func decodeTotals(reply object) (*Totals, error) {
 	o := reply.unwrap("clusterMetrics")

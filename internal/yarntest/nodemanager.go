@@ -63,7 +63,9 @@ func (n *NodeManager) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	case byID:
 		reply = object{"container": object{"id": id, "state": n.States[id]}}
 	case r.URL.Path == "/ws/v1/node/info":
-		reply = object{"nodeInfo": object{"nodeHostName": "N1.test", "nodeHealthy": true, "nmStartupTime": n.StartedOn, "nodeManagerVersion": "3.4.1"}}
+		reply = object{"nodeInfo": object{
+			"nodeHostName": "N1.test", "nodeHealthy": true, "nmStartupTime": n.StartedOn, "nodeManagerVersion": "3.4.1",
+		}}
 	case r.URL.Path == "/ws/v1/node/containers":
 		var list []object
 		for id, state := range n.States {

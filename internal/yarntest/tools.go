@@ -8,20 +8,40 @@ import (
 	"runtime"
 	"strings"
 	"testing"
+
+	"github.com/prometheus/client_golang/prometheus/testutil/promlint"
 )
 
-// Promtool runs promtool, and fails the test if it does. It skips where there is none, which "make test" prevents.
-func Promtool(t *testing.T, stdin string, args ...string) {
+// Promtool runs promtool, and fails the test if it does. It skips where there is none: "make test" then runs tools/ruletest.
+func Promtool(t *testing.T, args ...string) {
 	t.Helper()
-	program, err := exec.LookPath(cmp.Or(os.Getenv("PROMTOOL"), "promtool"))
-	if err != nil && os.Getenv("PROMTOOL") == "" {
+	if _, err := exec.LookPath("promtool"); err != nil {
 		t.Skip("there is no promtool: run make test")
 	}
-	command := exec.Command(program, args...)
-	command.Stdin = strings.NewReader(stdin)
-	if output, err := command.CombinedOutput(); err != nil {
+	if output, err := exec.Command("promtool", args...).CombinedOutput(); err != nil {
 		t.Errorf("promtool %s: %v\n%s", strings.Join(args, " "), err, output)
 	}
+}
+
+// Lint checks a page as "promtool check metrics" does.
+func Lint(t *testing.T, page string) {
+	t.Helper()
+	if problems, err := promlint.New(strings.NewReader(page)).Lint(); err != nil || len(problems) > 0 {
+		t.Errorf("the page has problems: %v, %v", problems, err)
+	}
+}
+
+// GoldenSection is Golden for the part of a page of the docs that is between two markers.
+func GoldenSection(t *testing.T, path, name, text string) {
+	t.Helper()
+	begin, end := "<!-- \"make generated\" writes the "+name+" from here. -->\n", "<!-- End of the "+name+". -->\n"
+	page, err := os.ReadFile(path)
+	before, rest, _ := strings.Cut(string(page), begin)
+	_, after, found := strings.Cut(rest, end)
+	if !found {
+		t.Fatalf("%s lacks %s or %s (%v)", path, begin, end, err)
+	}
+	Golden(t, path, before+begin+text+"\n"+end+after)
 }
 
 // Golden compares a text with a file, or with UPDATE=1 writes it there.

@@ -24,13 +24,16 @@ type Node struct {
 	ReservedBy *App
 	// Silent is set when it has stopped heartbeating.
 	Silent bool
+	// State is RUNNING unless it is set. With Pulses, its real use changes for as long as it is not Silent.
+	State  string
+	Pulses bool
 	// Unchecked is set while it heartbeats between two health checks.
 	Unchecked bool
 
 	// sent counts its heartbeats, and beats those that had a new health time.
-	sent, beats int
-	armed       time.Time
-	recorded    map[string]any
+	sent, beats, use int
+	armed            time.Time
+	recorded         map[string]any
 }
 
 // App is a running application. Memory is in MB.
@@ -39,6 +42,8 @@ type App struct {
 	Used, Ask, Pending    int
 	Blacklist             []string
 	Masked, Hidden        bool
+	// Accepted is when it was submitted, if its AM has yet to run.
+	Accepted time.Time
 }
 
 // Manager is one ResourceManager. Change it through Network.Edit once requests may come.
@@ -55,6 +60,8 @@ type Manager struct {
 	FrozenAt, RejectingSince time.Time
 	Nodes                    []*Node
 	Apps                     []*App
+	// ThreadsEnded is set when its asynchronous scheduling threads have.
+	ThreadsEnded bool
 	// BulkDelay is how long the replies that grow with the cluster take.
 	BulkDelay time.Duration
 	// NoActivities is set when it never records a node, as with multi-node placement.
@@ -74,7 +81,9 @@ func NewManager() *Manager {
 
 // AddNode adds a node in the default rack and partition.
 func (m *Manager) AddNode(memory, used int) *Node {
-	node := &Node{Host: fmt.Sprintf("n%d.test", len(m.Nodes)+1), Rack: "/default-rack", Memory: memory, Used: used, Containers: min(used, 1)}
+	node := &Node{
+		Host: fmt.Sprintf("n%d.test", len(m.Nodes)+1), Rack: "/default-rack", Memory: memory, Used: used, Containers: min(used, 1),
+	}
 	m.Nodes = append(m.Nodes, node)
 	return node
 }
@@ -161,14 +170,14 @@ func (n *Network) serve(host string, w http.ResponseWriter, r *http.Request) (up
 			delay = m.BulkDelay
 		}
 	})
-	time.Sleep(delay)
+	time.Sleep(delay) // Like Hadoop, it goes on when the client has given up.
 	if override != nil {
 		override(w, r)
 	}
 	return up
 }
 
-var bulk = regexp.MustCompile(`/(nodes|scheduler)$|/apps\?states=|QueueMetrics,(partition=[^&]*)?\*$`)
+var bulk = regexp.MustCompile(`/(nodes|scheduler)$|/apps\?states=NEW|QueueMetrics,(partition=[^&]*)?\*$`)
 
 // IsBulk tells whether a request is for a whole list of nodes, queues or applications.
 func IsBulk(uri string) bool { return bulk.MatchString(uri) }

@@ -54,7 +54,7 @@ tests:
           - exp_labels: {severity: warning, job: yarn, yarn_cluster: east, instance: a, node: n1}
             exp_annotations:
               summary: A YARN node's disks are nearly full.
-              description: The local or log directories of n1 in east are nearly too full to be used.
+              description: The local or log directories of n1 in east are over 85% full, taken together. The NodeManager gives up each disk that passes 90%.
               runbook: /runbooks/YarnNodeDiskFilling
       - {eval_time: 37m, alertname: YarnNodeDiskFilling, exp_alerts: *NodeDiskFilling}
 
@@ -107,7 +107,7 @@ tests:
         exp_alerts: &NodeAgentBlind
           - exp_labels: {severity: warning, job: yarn, yarn_cluster: east, instance: a, node: n1}
             exp_annotations:
-              summary: A YARN node's agent cannot tell what has leaked.
+              summary: A YARN node's agent cannot see its cgroups or its containers.
               description: The agent on n1 in east cannot read the cgroups or ask the NodeManager. Its status page says why.
               runbook: /runbooks/YarnNodeAgentBlind
       - {eval_time: 22m, alertname: YarnNodeAgentBlind, exp_alerts: *NodeAgentBlind}

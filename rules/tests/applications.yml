@@ -109,12 +109,12 @@ tests:
   - name: YarnApplicationFailureSurge fires, and not for a busy cluster with a usual share of failures
     interval: 1m
     input_series:
-      - {series: 'yarn_cluster_applications_finished_total{job="yarn",yarn_cluster="east",instance="a",result="failed"}', values: 0+20x200}
-      - {series: 'yarn_cluster_applications_finished_total{job="yarn",yarn_cluster="east",instance="a",result="completed"}', values: 0+1x200}
-      - {series: 'yarn_cluster_applications_finished_total{job="yarn",yarn_cluster="east",instance="b",result="failed"}', values: 0+20x200}
-      - {series: 'yarn_cluster_applications_finished_total{job="yarn",yarn_cluster="east",instance="b",result="completed"}', values: 0+1x200}
-      - {series: 'yarn_cluster_applications_finished_total{job="yarn",yarn_cluster="well",instance="a",result="failed"}', values: 0+20x200}
-      - {series: 'yarn_cluster_applications_finished_total{job="yarn",yarn_cluster="well",instance="a",result="completed"}', values: 0+400x200}
+      - {series: 'yarn_application_outcomes_total{job="yarn",yarn_cluster="east",instance="a",queue="root.a",outcome="failed",cause="failed_tasks"}', values: 0+20x200}
+      - {series: 'yarn_application_outcomes_total{job="yarn",yarn_cluster="east",instance="a",queue="root.a",outcome="succeeded",cause="none"}', values: 0+1x200}
+      - {series: 'yarn_application_outcomes_total{job="yarn",yarn_cluster="east",instance="b",queue="root.a",outcome="failed",cause="failed_tasks"}', values: 0+20x200}
+      - {series: 'yarn_application_outcomes_total{job="yarn",yarn_cluster="east",instance="b",queue="root.a",outcome="succeeded",cause="none"}', values: 0+1x200}
+      - {series: 'yarn_application_outcomes_total{job="yarn",yarn_cluster="well",instance="a",queue="root.a",outcome="failed",cause="failed_tasks"}', values: 0+20x200}
+      - {series: 'yarn_application_outcomes_total{job="yarn",yarn_cluster="well",instance="a",queue="root.a",outcome="succeeded",cause="none"}', values: 0+400x200}
     alert_rule_test:
       - {eval_time: 5m, alertname: YarnApplicationFailureSurge}
       - eval_time: 6m
@@ -123,9 +123,20 @@ tests:
           - exp_labels: {severity: warning, job: yarn, yarn_cluster: east}
             exp_annotations:
               summary: Most YARN applications fail.
-              description: More applications have failed than completed in east in the last 15 minutes.
+              description: More applications have failed than succeeded in east in the last 15 minutes.
               runbook: /runbooks/YarnApplicationFailureSurge
       - {eval_time: 13m, alertname: YarnApplicationFailureSurge, exp_alerts: *ApplicationFailureSurge}
+
+  - name: YarnApplicationFailureSurge counts a burst that begins a series, and not the old count of a new target
+    interval: 1m
+    input_series:
+      - {series: 'yarn_up{job="yarn",yarn_cluster="east",instance="a"}', values: 1x60}
+      - {series: 'yarn_application_outcomes_total{job="yarn",yarn_cluster="east",instance="a",queue="root.a",outcome="failed",cause="other"}', values: _x20 30x40}
+      - {series: 'yarn_up{job="yarn",yarn_cluster="well",instance="a"}', values: _x20 1x40}
+      - {series: 'yarn_application_outcomes_total{job="yarn",yarn_cluster="well",instance="a",queue="root.a",outcome="failed",cause="other"}', values: _x20 900x40}
+    alert_rule_test:
+      - {eval_time: 26m, alertname: YarnApplicationFailureSurge, exp_alerts: *ApplicationFailureSurge}
+      - {eval_time: 45m, alertname: YarnApplicationFailureSurge}
 
   - name: YarnGrantedContainersUnused fires, and not for containers on their way, and nodes without an agent
     interval: 1m

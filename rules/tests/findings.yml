@@ -39,7 +39,7 @@ tests:
             exp_annotations:
               summary: A reservation may block a YARN node.
               description: >-
-                n3.lab in yarn stands idle, and application_1_0002 (user alice, queue root.default) blacklists it while holding a reservation.
+                n3.lab in yarn is idle, and application_1_0002 (user alice, queue root.default) blacklists it while holding a reservation.
                 The exporter cannot confirm that the reservation is on that node.
               runbook: /runbooks/YarnReservationSuspected
 
@@ -66,7 +66,7 @@ tests:
           - exp_labels: {severity: critical, job: yarn, yarn_cluster: down}
             exp_annotations:
               summary: No YARN ResourceManager is active.
-              description: Every ResourceManager of down stands by or does not answer, so nothing can be submitted or scheduled.
+              description: Every ResourceManager of down is standby or does not answer, so nothing can be submitted or scheduled.
               runbook: /runbooks/YarnNoActiveResourceManager
 
   - name: a detector is blind when no replica can see
@@ -105,6 +105,26 @@ tests:
               description: The scheduler of yarn assigns no containers, although its ResourceManager answers.
               runbook: /runbooks/YarnSchedulerStalled
 
+  - name: a suspected stall is a ticket, unless another replica has proof
+    interval: 1m
+    input_series:
+      - {series: 'yarn_scheduler_stall_suspected{job="yarn",instance="a",cause="not_allocating"}', values: 0 1x9}
+      - {series: 'yarn_scheduler_stalled{job="yarn",instance="a",cause="not_allocating"}', values: 0x10}
+      - {series: 'yarn_scheduler_stall_suspected{job="yarn",yarn_cluster="proven",instance="a",cause="not_allocating"}', values: 0 1x9}
+      - {series: 'yarn_scheduler_stalled{job="yarn",yarn_cluster="proven",instance="b",cause="not_allocating"}', values: 0 1x9}
+    alert_rule_test:
+      - {eval_time: 5m, alertname: YarnSchedulerStallSuspected}
+      - eval_time: 6m
+        alertname: YarnSchedulerStallSuspected
+        exp_alerts:
+          - exp_labels: {severity: warning, job: yarn}
+            exp_annotations:
+              summary: The YARN scheduler may have stalled.
+              description: >-
+                The scheduler of yarn assigns no containers, although work would fit.
+                The exporter has no proof of a stall, so do not fail over on this alone.
+              runbook: /runbooks/YarnSchedulerStallSuspected
+
   - name: a trapped AM is a ticket
     interval: 15s
     input_series:
@@ -138,7 +158,7 @@ tests:
               description: An application in root.a of yarn has waited for more than 30 minutes, for the reason partition_full.
               runbook: /runbooks/YarnApplicationsWaiting
 
-  - name: sick nodes are tickets, and a lost one is so for an hour
+  - name: unhealthy nodes are tickets, and a lost one is so for an hour
     interval: 15s
     input_series:
       - {series: 'yarn_node_state{job="yarn",instance="a",node="n1",state="unhealthy"}', values: 1x60}

@@ -1,0 +1,50 @@
+package applications
+
+import (
+	"strings"
+	"testing"
+
+	"yarn_exporter/internal/detect/detecttest"
+	"yarn_exporter/internal/observe"
+	"yarn_exporter/internal/yarn"
+)
+
+func TestOnlyRecentFailuresAreFindings(t *testing.T) {
+	w := detecttest.NewWorld(detecttest.GiB(8))
+	for id, outcome := range map[string]yarn.Outcome{
+		"good": {Result: yarn.Succeeded}, "regret": {Result: yarn.Killed, Cause: yarn.KilledByUser}, "old": {Result: yarn.Killed, Cause: yarn.TimedOut},
+	} {
+		w.Ended = append(w.Ended, yarn.Ended{ID: id, Outcome: outcome, Finished: observe.Seconds(detecttest.Start) - 600})
+	}
+	r := detecttest.New(w, Detector)
+	if got := r.Poll(1).Found(); got != "application_failed timeout old" {
+		t.Errorf("got %q", got)
+	}
+	if got := r.Poll(20).Found(); got != "" {
+		t.Errorf("after 15 minutes: %q", got)
+	}
+}
+
+func TestEachCauseHasItsOwnRemedy(t *testing.T) {
+	causes := map[string]string{}
+	for _, cause := range yarn.OutcomeCauses() {
+		f := explain(observe.Ending{Ended: yarn.Ended{ID: "x", Outcome: yarn.Outcome{Result: yarn.Failed, Cause: cause}}})
+		if other, same := causes[f.Summary+f.Remedy]; same && other != yarn.NoCause {
+			t.Errorf("%s and %s have the same words", cause, other)
+		}
+		if cause != yarn.KilledByUser {
+			causes[f.Summary+f.Remedy] = cause
+		}
+	}
+}
+
+func TestAKillForMemoryHasTheNodeTheNumbersAndTheSetting(t *testing.T) {
+	f := explain(observe.Ending{Ended: yarn.Ended{
+		Type: "MAPREDUCE", Outcome: yarn.Outcome{Result: yarn.Failed, Cause: yarn.AMPhysicalMemory},
+		AM: yarn.AM{Host: "n1"}, Exit: yarn.Exit{Code: -104, Used: 3 << 29, Limit: 1 << 30},
+	}})
+	if f.Node != "n1" || !strings.Contains(f.Evidence[0], "1.5 GiB of physical memory, and its limit was 1 GiB") ||
+		!strings.HasPrefix(f.Remedy, "Raise yarn.app.mapreduce.am.resource.mb by more than 512 MiB") {
+		t.Errorf("%+v", f)
+	}
+}

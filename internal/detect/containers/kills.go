@@ -1,0 +1,55 @@
+package containers
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"yarn_exporter/internal/advice"
+	"yarn_exporter/internal/finding"
+	"yarn_exporter/internal/observe"
+	"yarn_exporter/internal/words"
+	"yarn_exporter/internal/yarn"
+)
+
+// The newest applications get a finding, each with its newest containers.
+const maxApplications, maxContainers = 50, 100
+
+// kills has the applications that have lost containers for their memory, the one that did so last at the end.
+type kills []*killed
+
+type killed struct {
+	application, user string
+	first, last       time.Time
+	count             int
+	containers        []string
+	// exit is the latest.
+	exit yarn.Exit
+}
+
+func (k *kills) add(now time.Time, c yarn.EndedContainer, exit yarn.Exit) {
+	app := &killed{application: yarn.ApplicationOf(c.ID), user: c.User, first: now}
+	if i := slices.IndexFunc(*k, func(other *killed) bool { return other.application == app.application }); i >= 0 {
+		app = (*k)[i]
+		*k = slices.Delete(*k, i, i+1)
+	}
+	app.last, app.exit, app.count = now, exit, app.count+1
+	app.containers = append(app.containers[max(0, len(app.containers)+1-maxContainers):], c.ID)
+	*k = append((*k)[max(0, len(*k)+1-maxApplications):], app)
+}
+
+func (k *kills) report(now time.Time, host string) (found []finding.Finding) {
+	*k = slices.DeleteFunc(*k, func(app *killed) bool { return now.Sub(app.last) > observe.Recent })
+	for _, app := range *k {
+		virtual := app.exit.Cause == yarn.ExitVirtualMemory
+		found = append(found, finding.ContainersKilled.New(finding.Finding{
+			Since: app.first, Application: app.application, User: app.user, Node: host, Cause: app.exit.Cause,
+			Containers: slices.Clone(app.containers),
+			Summary: fmt.Sprintf("%s has lost %s on %s for memory", app.application, words.Count(app.count, "container", "containers"),
+				host),
+			Evidence: append(advice.MemoryUse(app.exit, virtual), "Hadoop says of the last: "+app.exit.Message),
+			Remedy:   advice.Memory(app.exit, virtual),
+		}))
+	}
+	return found
+}

@@ -1,0 +1,105 @@
+// Package detecttest runs detectors on a cluster that a test describes, without HTTP or a clock.
+package detecttest
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"yarn_exporter/internal/detect"
+	"yarn_exporter/internal/finding"
+	"yarn_exporter/internal/observe"
+	"yarn_exporter/internal/yarn"
+)
+
+// PollInterval is the default.
+const PollInterval = 15 * time.Second
+
+// Rig polls a World.
+type Rig struct {
+	*World
+	Now    time.Time
+	Runner *detect.Runner
+	// Report and Figures are the latest.
+	Report  finding.Report
+	Figures finding.Figures
+	// Asked counts the follow-up requests by source.
+	Asked map[string]int
+}
+
+// New returns a Rig that has not polled yet.
+func New(world *World, detectors ...detect.Detector) *Rig {
+	settings := observe.Settings{PollInterval: PollInterval, CachePeriod: 10 * time.Second}
+	r := &Rig{World: world, Now: Start, Asked: map[string]int{}}
+	r.Runner = detect.NewRunner(detect.Options{Settings: settings, NoActivities: world.NoActivities}, detectors...)
+	r.Runner.Reset(observe.Seconds(Start.Add(-time.Hour)))
+	return r
+}
+
+// Poll lets so many polls pass, and answers the follow-up requests.
+func (r *Rig) Poll(polls int) *Rig {
+	for range polls {
+		replies, endings := r.replies(r.Now), r.Runner.Cluster.Endings
+		endings.From(observe.Seconds(r.Now))
+		endings.Take(r.Now, observe.Seconds(r.Now), slices.Clone(r.Ended), func(app yarn.Ended) string { return app.Queue })
+		for range PollInterval / time.Second {
+			r.Runner.Cluster.Managers = r.Managers
+			r.Runner.Cluster.Progress.Assigned.Observe(r.Now, r.Assigned)
+			for r.Runner.Observe(r.Now, replies); r.answer(); {
+				r.Runner.Observe(r.Now, replies)
+			}
+			r.Report, r.Figures = r.Runner.Report(r.Now)
+			r.Now = r.Now.Add(time.Second)
+		}
+	}
+	return r
+}
+
+func (r *Rig) answer() (answered bool) {
+	queue := r.Runner.Followups
+	for source := range queue.Sources() {
+		if request := queue.Next(source, r.Now); request != nil {
+			answered = true
+			r.Asked[source]++
+			queue.Answer(request, r.Now, r.reply(r.Now, source, request.Subject))
+		}
+	}
+	return answered
+}
+
+// Found writes the latest findings and blind spots in short, such as "node_lost n1; blind: waiting".
+func (r *Rig) Found() string {
+	var lines []string
+	for _, f := range r.Report.Findings {
+		confidence := strings.TrimPrefix(f.Confidence, finding.Confirmed)
+		facts := []string{f.Kind, confidence, f.Cause, f.Reason, f.Application, f.Node}
+		lines = append(lines, strings.Join(slices.DeleteFunc(facts, func(fact string) bool { return fact == "" }), " "))
+	}
+	for _, b := range r.Report.BlindSpots {
+		lines = append(lines, "blind: "+b.Detector)
+	}
+	return strings.Join(lines, "; ")
+}
+
+// Fixed is a detector that always gives the same findings and figures, for one that reads another's.
+func Fixed(kind finding.Kind, figures func(*finding.Figures), findings ...finding.Finding) detect.Detector {
+	return detect.Detector{Kinds: []finding.Kind{kind}, New: func() detect.Reporter { return fixed{kind, figures, findings} }}
+}
+
+type fixed struct {
+	kind     finding.Kind
+	figures  func(*finding.Figures)
+	findings []finding.Finding
+}
+
+func (d fixed) Report(_ detect.Input, out *detect.Output) {
+	for _, f := range d.findings {
+		out.Add(d.kind, f)
+	}
+	if d.figures != nil {
+		d.figures(out.Figures)
+	}
+}
+
+// GiB is so much memory, and a vcore for each GiB.
+func GiB(n float64) yarn.Resources { return yarn.Resources{Memory: n * (1 << 30), VCores: n} }

@@ -1,0 +1,178 @@
+package nodes
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	"yarn_exporter/internal/detect"
+	"yarn_exporter/internal/finding"
+	"yarn_exporter/internal/followup"
+	"yarn_exporter/internal/observe"
+	"yarn_exporter/internal/words"
+)
+
+// doubtsPerRound limits the nodes that are read alone in each period of their figures.
+const doubtsPerRound = 50
+
+// Silent names the nodes that observe has found to have stopped reporting, and says of which that cannot be told.
+var Silent = detect.Detector{
+	Kinds: []finding.Kind{finding.NodeSilent},
+	Needs: []observe.Source{observe.NodeList},
+	New:   func() detect.Reporter { return &silent{} },
+}
+
+type silent struct {
+	// doubted has the ids of the nodes whose last reading repeated the one before.
+	doubted []string
+	asked   time.Time
+	// unserved is set after a request for one node has failed. The lists must then do.
+	unserved bool
+	// allStopped is when all nodes were last seen to have stopped at once.
+	allStopped time.Time
+}
+
+func (s *silent) Observe(in detect.Input) {
+	if in.New.Pulses {
+		s.doubted, s.unserved = doubts(in.Nodes.Running), false
+	}
+	for _, node := range followup.Node.Answers(in.Followups) {
+		if node == nil {
+			s.unserved = true
+			followup.Node.Ask(in.Followups)
+		}
+	}
+	if len(s.doubted) == 0 || s.unserved || in.Now.Sub(s.asked) < time.Second/2 {
+		return
+	}
+	s.doubted = slices.DeleteFunc(s.doubted, func(id string) bool { return !in.Nodes.ByID[id].InDoubt() })
+	s.asked = in.Now
+	followup.Node.Ask(in.Followups, slices.DeleteFunc(slices.Clone(s.doubted), func(id string) bool {
+		return in.Now.Sub(in.Nodes.ByID[id].Read) < observe.PulsePeriod-time.Second/4 // The loop comes round once a second.
+	})...)
+}
+
+// doubts picks those that have been still for longest. Among many idle nodes, some repeat a reading at each poll.
+func doubts(running []*observe.Node) (ids []string) {
+	var nodes []*observe.Node
+	for _, node := range running {
+		if node.InDoubt() {
+			nodes = append(nodes, node)
+		}
+	}
+	if len(nodes) > doubtsPerRound {
+		nodes = slices.DeleteFunc(nodes, func(n *observe.Node) bool { return n.Still() < observe.TwoPolls })
+	}
+	slices.SortStableFunc(nodes, func(a, b *observe.Node) int { return cmp.Compare(b.Still(), a.Still()) })
+	for _, node := range nodes[:min(len(nodes), doubtsPerRound)] {
+		ids = append(ids, node.ID)
+	}
+	return ids
+}
+
+func (s *silent) Report(in detect.Input, out *detect.Output) {
+	var stopped, excused, unproven, mute []*observe.Node
+	anyPulses := false
+	for _, node := range in.Nodes.Running {
+		switch anyPulses = anyPulses || node.Pulses(); {
+		case node.Silent:
+			stopped = append(stopped, node)
+		case node.Stopped():
+			excused = append(excused, node)
+		case node.Pulses():
+		case node.Stuck() && node.Pulse != 0:
+			unproven = append(unproven, node)
+		case node.Read.Sub(node.Appeared) >= 3*in.PollInterval:
+			mute = append(mute, node)
+		}
+	}
+	unproven, mute = withoutLivingHosts(in, unproven), withoutLivingHosts(in, mute)
+	s.report(in, out, withoutSuccessors(in, stopped))
+	check := finding.NodeSilent.Check()
+	if len(excused) > 0 {
+		out.AddBlindSpot(check, "no node is seen to report, and "+cmp.Or(in.ManagerTrouble(excused[0]), "the cause is not known yet"),
+			"Look at the ResourceManager first: take a thread dump (jstack), and read its log.")
+	}
+	if beats := &in.Progress.Heartbeats; len(unproven) > 0 &&
+		(anyPulses || beats.Flat() >= observe.TwoPolls && in.Progress.CacheRefreshedTwice(beats.Last().At)) {
+		out.AddBlindSpot(check, "the real use of these nodes has not been seen to move: "+observe.FewHosts(unproven),
+			"They may have died before the exporter began to watch. Check that their NodeManagers run.")
+	}
+	if mute = append(mute, unproven...); len(mute) > 0 {
+		check.Optional = true
+		out.AddBlindSpot(check, "these nodes report no real use that moves: "+observe.FewHosts(mute),
+			"A NodeManager measures it from Hadoop 2.8, on Linux and Windows, unless yarn.nodemanager.resource-monitor.interval-ms is 0.")
+	}
+}
+
+// withoutLivingHosts leaves out the old registration of a NodeManager that reports on another port.
+func withoutLivingHosts(in detect.Input, nodes []*observe.Node) []*observe.Node {
+	if len(nodes) == 0 || len(in.Replies.Nodes.Hosts) == len(in.Replies.Nodes.Managers) {
+		return nodes
+	}
+	lives := map[string]bool{}
+	for _, node := range in.Nodes.Running {
+		lives[node.Host] = lives[node.Host] || node.Pulses() && !node.Stopped()
+	}
+	return slices.DeleteFunc(nodes, func(n *observe.Node) bool { return lives[n.Host] })
+}
+
+// withoutSuccessors leaves out a NodeManager that has been started again on another port. Hadoop then lists both.
+func withoutSuccessors(in detect.Input, stopped []*observe.Node) []*observe.Node {
+	if len(stopped) == 0 {
+		return nil
+	}
+	latest := map[string]*observe.Node{}
+	for _, node := range in.Nodes.Running {
+		if other := latest[node.Host]; other == nil || node.Appeared.After(other.Appeared) {
+			latest[node.Host] = node
+		}
+	}
+	return slices.DeleteFunc(stopped, func(n *observe.Node) bool { return latest[n.Host] != n && !latest[n.Host].Appeared.Before(n.Heard) })
+}
+
+func (s *silent) report(in detect.Input, out *detect.Output, stopped []*observe.Node) {
+	allAtOnce := len(stopped) > 0 && len(in.Nodes.Running) > 1 && !slices.ContainsFunc(in.Nodes.Running, func(n *observe.Node) bool {
+		return !n.Stopped() && !n.InDoubt() || n.Heard.Sub(stopped[0].Heard).Abs() >= observe.TwoPolls
+	})
+	if allAtOnce {
+		s.allStopped = in.Now
+		out.Add(finding.NodeSilent, allSilent(in, in.Nodes.Running))
+		return
+	}
+	if len(stopped) > 0 && in.Now.Sub(s.allStopped) < observe.TwoPolls { // They do not all come back in the same second.
+		out.Unsettled = true
+		return
+	}
+	for _, node := range stopped {
+		out.Add(finding.NodeSilent, finding.Finding{
+			Since: node.Heard, Node: node.Host, NodeID: node.ID,
+			Summary: node.Host + " has stopped reporting, although Hadoop still lists it as running",
+			Evidence: []string{
+				fmt.Sprintf("its real use, which used to change, has stayed exactly the same for %s", words.Duration(node.Still())),
+				fmt.Sprintf("it is in the rack %s, and Hadoop has %.0f containers on it", node.Rack, node.Containers),
+			},
+			Remedy: "Check the host and its network, and start its NodeManager if that has ended. " +
+				"Otherwise Hadoop gives the node and its containers up ten minutes after its last heartbeat, by default.",
+		})
+	}
+}
+
+func allSilent(in detect.Input, stopped []*observe.Node) finding.Finding {
+	f := finding.Finding{
+		Since: stopped[0].Heard, Nodes: observe.Hosts(stopped), Summary: "All nodes have stopped reporting at once",
+		Evidence: []string{
+			fmt.Sprintf("the real use of %s has stayed exactly the same for %s", words.Few(observe.Hosts(stopped)),
+				words.Duration(stopped[0].Still())),
+			"the ResourceManager answers, and its queues are empty, but it counts no heartbeats from them",
+		},
+		Remedy: "Check what they share: the network to the ResourceManager, its resource-tracker port, and Kerberos. " +
+			"A NodeManager's log says why its heartbeat fails.",
+	}
+	if !in.Progress.Heartbeats.Known() {
+		f.Confidence, f.Evidence[1] = finding.Suspected, "without /jmx, it is not known whether their heartbeats reach the ResourceManager"
+		f.Remedy = "Look at the ResourceManager first: take a thread dump (jstack). " + f.Remedy
+	}
+	return f
+}

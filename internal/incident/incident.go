@@ -1,0 +1,155 @@
+// Package incident remembers what happened: findings from their start to their end, the events around them,
+// and how applications fared.
+package incident
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"slices"
+	"time"
+
+	"yarn_exporter/internal/finding"
+	"yarn_exporter/internal/snapshot"
+)
+
+const (
+	// flapWindow is how soon a finding must come back to be the same incident.
+	flapWindow = 10 * time.Minute
+	// timeToFindAgain is what the detectors need after a start.
+	timeToFindAgain = 75 * time.Second
+	maxSteps        = 50
+)
+
+// Incident is a warning or a critical finding, with its evidence as it stood when it was at its most serious.
+// Its JSON form is public.
+type Incident struct {
+	ID string `json:"id"`
+	finding.Finding
+	Until time.Time `json:"until,omitzero"`
+	// Occurrences counts the times that it has appeared.
+	Occurrences int    `json:"occurrences"`
+	Steps       []Step `json:"steps"`
+	// Threads has the scheduler's, for a stall.
+	Threads []Thread `json:"threads,omitempty"`
+
+	notes
+}
+
+// notes is what is stored with an incident, and is not public.
+type notes struct {
+	// Closed is when we decided that it had ended, which can be long after it did.
+	Closed time.Time `json:"-"`
+	// Recording and Dumps name files.
+	Recording string   `json:"-"`
+	Dumps     []string `json:"-"`
+
+	// missedSince is since when it has not been found. carried is set until it is found after a restart.
+	missedSince time.Time
+	carried     bool
+}
+
+// Step is a moment in an incident. Its JSON form is public.
+type Step struct {
+	At      time.Time `json:"at"`
+	Summary string    `json:"summary"`
+}
+
+// Open tells whether it goes on.
+func (i Incident) Open() bool { return i.Until.IsZero() }
+
+// key leaves out the severity, so that a suspicion and its confirmation are one.
+func key(f finding.Finding) finding.Key {
+	key := f.Key()
+	key.Severity = ""
+	return key
+}
+
+// step keeps the first steps and the latest. It changes no slice that a copy may share.
+func (i *Incident) step(at time.Time, summary string) {
+	if len(i.Steps) == maxSteps {
+		i.Steps = slices.Concat(i.Steps[:maxSteps/2], i.Steps[maxSteps/2+1:])
+	}
+	i.Steps = append(slices.Clip(i.Steps), Step{finding.Moment(at), summary})
+}
+
+func (h *History) observeFindings(s *snapshot.Snapshot) {
+	found := map[finding.Key]bool{}
+	for _, f := range s.Findings {
+		if f.Severity != finding.Info && !found[key(f)] {
+			found[key(f)] = true
+			h.found(s, f)
+		}
+	}
+	var checks map[string]finding.Check
+	for key, i := range h.latest {
+		if !i.Open() && s.Taken.Sub(i.Closed) > flapWindow {
+			delete(h.latest, key)
+		}
+		if !i.Open() || found[key] {
+			continue
+		}
+		if checks == nil {
+			checks = map[string]finding.Check{}
+			for _, kind := range s.Catalog().Kinds {
+				checks[kind.Name] = kind.Check()
+			}
+		}
+		h.missed(s, i, s.CannotTell(checks[key.Kind]))
+	}
+}
+
+func (h *History) found(s *snapshot.Snapshot, f finding.Finding) {
+	i := h.latest[key(f)]
+	switch {
+	case i == nil || !i.Open() && s.Taken.Sub(i.Closed) > flapWindow:
+		if len(h.latest) >= maxOpen && f.Node != "" {
+			return
+		}
+		sum := sha256.Sum256(fmt.Append(nil, h.cluster, key(f), s.Taken.UnixNano()))
+		i = &Incident{ID: fmt.Sprintf("%s-%x", s.Taken.UTC().Format("20060102-150405"), sum[:4]), Finding: f, Occurrences: 1}
+		i.step(s.Taken, "Found: "+f.Summary)
+		h.latest[key(f)], h.incidents, i.Recording = i, append(h.incidents, i), h.record()
+		h.changed(i)
+	case !i.Open():
+		i.Until, i.Closed, i.Occurrences = time.Time{}, time.Time{}, i.Occurrences+1
+		i.step(s.Taken, "It is back")
+		h.changed(i)
+	case i.carried:
+		i.step(s.Taken, "It is still there after the exporter's restart or reload")
+		h.changed(i)
+	}
+	i.missedSince, i.carried = time.Time{}, false
+	if f.Severity == finding.Critical && i.Severity != f.Severity || f.Confidence == finding.Confirmed && i.Confidence != f.Confidence {
+		f.Since = i.Since
+		i.Finding, i.Recording = f, h.record()
+		i.step(s.Taken, "Confirmed: "+f.Summary)
+		h.changed(i)
+	}
+	if f.Kind == finding.SchedulerStalled.Name {
+		h.takeDumps(i, s.Dumps)
+	}
+}
+
+// missed ends an incident, unless its finding may only be out of sight.
+func (h *History) missed(s *snapshot.Snapshot, i *Incident, blind bool) {
+	if i.missedSince.IsZero() {
+		i.missedSince = s.Taken
+	}
+	switch waited := s.Taken.Sub(i.missedSince); {
+	case len(s.Of(finding.NoActiveResourceManager)) > 0:
+		h.end(i, s.Taken, "It can no longer be seen: no ResourceManager is active")
+	case blind && waited >= flapWindow:
+		h.end(i, s.Taken, "It can no longer be seen: its detector is blind")
+	case blind && (i.Kind != finding.NoActiveResourceManager.Name || s.Active == nil):
+	case !i.carried:
+		h.end(i, s.Taken, "Ended")
+	case waited >= timeToFindAgain:
+		h.end(i, s.Taken, "It ended while the exporter was not watching, by this time at the latest")
+	}
+}
+
+func (h *History) end(i *Incident, now time.Time, why string) {
+	i.Until, i.Closed, i.carried = finding.Moment(i.missedSince), now, false
+	i.step(i.Until, why)
+	h.changed(i)
+}

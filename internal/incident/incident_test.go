@@ -1,0 +1,247 @@
+package incident
+
+import (
+	"bufio"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"os/exec"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"yarn_exporter/internal/finding"
+	"yarn_exporter/internal/observe"
+	"yarn_exporter/internal/snapshot"
+	"yarn_exporter/internal/state"
+	"yarn_exporter/internal/yarn"
+)
+
+func TestMain(m *testing.M) {
+	if dir := os.Getenv("INCIDENTS_UNTIL_KILLED"); dir != "" {
+		writeUntilKilled(dir)
+	}
+	m.Run()
+}
+
+// run is an exporter that shows a History one snapshot a second.
+type run struct {
+	*History
+	dir *state.Dir
+	now time.Time
+}
+
+func start(path string, now time.Time) *run {
+	dir, err := state.Open(state.Options{Path: path})
+	if err != nil {
+		panic(err)
+	}
+	return &run{New("c", dir.Part("c")), dir, now}
+}
+
+func (r *run) restart(after time.Duration) *run {
+	if err := r.Flush(); err != nil {
+		panic(err)
+	}
+	r.dir.Close()
+	return start(r.dir.Path, r.now.Add(after))
+}
+
+func (r *run) show(seconds int, s snapshot.Snapshot) {
+	if s.Bulk == nil {
+		s.Bulk = &snapshot.Bulk{}
+	}
+	for range seconds {
+		r.now = r.now.Add(time.Second)
+		s.Taken = r.now
+		r.Observe(&s)
+	}
+}
+
+func (r *run) see(seconds int, findings ...finding.Finding) {
+	r.show(seconds, snapshot.Snapshot{Report: finding.Report{Findings: findings}})
+}
+
+func (r *run) all() []Incident { return r.Incidents(func(*Incident) bool { return true }) }
+
+func stall(severity, evidence string) finding.Finding {
+	return finding.SchedulerStalled.New(finding.Finding{Severity: severity, Since: time.Now(), Evidence: []string{evidence}})
+}
+
+func TestAFlapAndAConfirmationAreOneIncident(t *testing.T) {
+	r := start("", time.Now())
+	r.see(5, stall(finding.Warning, "first"), finding.Waiting.New(finding.Finding{}))
+	r.see(5, stall(finding.Critical, "proof"))
+	r.see(5, stall(finding.Critical, "later"))
+	r.see(60)
+	r.see(5, stall(finding.Warning, "again"))
+	r.see(1)
+	if all := r.all(); len(all) != 1 || all[0].Occurrences != 2 || all[0].Severity != finding.Critical || all[0].Evidence[0] != "proof" || !all[0].Until.Equal(finding.Moment(r.now)) {
+		t.Fatalf("%+v", all)
+	}
+	r.see(int(flapWindow.Seconds()) + 1)
+	if r.see(1, stall(finding.Critical, "another")); len(r.all()) != 2 {
+		t.Errorf("%+v", r.all())
+	}
+}
+
+func TestAnOpenIncidentGoesOnOrEndsAfterARestart(t *testing.T) {
+	for name, c := range map[string]struct {
+		after func(*run)
+		open  bool
+	}{
+		"it is found again": {func(r *run) { r.see(50); r.see(1, stall(finding.Critical, "new")) }, true},
+		"it has gone":       {func(r *run) { r.see(80) }, false},
+		"nothing is seen":   {func(r *run) { r.show(300, *snapshot.Empty()) }, true},
+		"nor for long":      {func(r *run) { r.show(700, *snapshot.Empty()) }, false},
+	} {
+		r := start(t.TempDir(), time.Now().Add(-5*time.Hour))
+		r.see(5, stall(finding.Critical, "old"))
+		id := r.all()[0].ID
+		r = r.restart(4 * time.Hour)
+		c.after(r)
+		r = r.restart(0)
+		if all := r.all(); len(all) != 1 || all[0].ID != id || all[0].Open() != c.open || all[0].Evidence[0] != "old" || all[0].Alert == "" {
+			t.Errorf("%s: %+v", name, all)
+		}
+		r.dir.Close()
+	}
+}
+
+func TestAnApplicationsWaitsAndEndOutliveTheProcess(t *testing.T) {
+	r := start(t.TempDir(), time.Now())
+	began := finding.Moment(r.now)
+	waitsFor := func(reason string) snapshot.Snapshot {
+		f := finding.Finding{Application: "application_1_1", Since: began, Reason: reason, Reasons: []string{reason}}
+		return snapshot.Snapshot{Bulk: &snapshot.Bulk{Figures: finding.Figures{Waits: &finding.Waits{Findings: []finding.Finding{f}}}}}
+	}
+	r.show(99, waitsFor(finding.AMLimit))
+	r.show(30, waitsFor(finding.QueueMax))
+	r.see(20)
+	ending := observe.Ending{Ended: yarn.Ended{ID: "application_1_1", Outcome: yarn.Outcome{Result: yarn.Failed}}, At: r.now}
+	r.show(1, snapshot.Snapshot{Endings: snapshot.Endings{Version: 1, Others: []observe.Ending{ending}}})
+	r = r.restart(0)
+	defer r.dir.Close()
+	for _, forgotten := range []bool{false, true} {
+		app, _ := r.Application("application_1_1", forgotten)
+		if len(app.Waits) != 2 || app.Waits[0].Until.Sub(began) != 100*time.Second || app.Waited() != 130*time.Second || app.Outcome != yarn.Failed {
+			t.Errorf("%+v", app)
+		}
+		clear(r.applications.byID)
+	}
+}
+
+func TestOnlyASettingIsAChangeToAQueue(t *testing.T) {
+	queue := func(most, ratio float64) *yarn.Scheduler {
+		return &yarn.Scheduler{Queues: []yarn.Queue{{Path: "root.a", Shares: []yarn.Share{{Max: yarn.Resources{Memory: most * (1 << 30)}, MaxRatio: ratio}}}}}
+	}
+	if grown := queueEvent(queue(8, 0.5), queue(16, 0.5)); grown.Queues != nil {
+		t.Error(grown.Summary)
+	}
+	if raised := queueEvent(queue(8, 0.5), queue(12, 0.75)); raised.Summary != "Queues changed: root.a maximum from 8 GiB to 12 GiB" {
+		t.Error(raised.Summary)
+	}
+}
+
+func TestNodesThatJoinAndLeaveAreEvents(t *testing.T) {
+	events := nodeEvents([]snapshot.Host{{Name: "a"}, {Name: "b"}}, []snapshot.Host{{Name: "b", State: "lost"}, {Name: "c"}})
+	if len(events) != 3 || events[0].Summary != "Joined: c" || events[1].Summary != "Left: a" || events[2].Summary != "Now lost: b" {
+		t.Errorf("%+v", events)
+	}
+}
+
+func lost(node string) finding.Finding {
+	return finding.NodeLost.New(finding.Finding{Node: node, Summary: strings.Repeat("x", 500)})
+}
+
+// writeUntilKilled prints each node once its incident has been written.
+func writeUntilKilled(dir string) {
+	r := start(dir, time.Now())
+	fmt.Println("ready")
+	for i := 0; ; i++ {
+		node := fmt.Sprint(os.Getpid(), ".", i)
+		if r.see(1, lost(node)); r.Flush() == nil {
+			fmt.Println(node)
+		}
+		time.Sleep(time.Millisecond)
+	}
+}
+
+func TestKillsAtAnyMomentLoseNothingThatWasWritten(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 10 {
+		dir, written := t.TempDir(), map[string]bool{}
+		for range 20 {
+			writer := exec.Command(os.Args[0])
+			writer.Env = append(os.Environ(), "INCIDENTS_UNTIL_KILLED="+dir)
+			out, _ := writer.StdoutPipe()
+			if err := writer.Start(); err != nil {
+				t.Fatal(err)
+			}
+			for lines := bufio.NewScanner(out); lines.Scan(); {
+				if lines.Text() != "ready" {
+					written[lines.Text()] = true
+				} else {
+					time.AfterFunc(time.Duration(random.IntN(15_000))*time.Microsecond, func() { _ = writer.Process.Kill() })
+				}
+			}
+			_ = writer.Wait()
+		}
+		r, kept := start(dir, time.Now()), map[string]int{}
+		for _, i := range r.all() {
+			kept[i.Node]++
+		}
+		for node := range written {
+			if kept[node] != 1 {
+				t.Fatalf("%s is there %d times", node, kept[node])
+			}
+		}
+		if r.dir.Close(); len(written) == 0 || r.dir.Health().Damaged > 0 {
+			t.Fatalf("%d were written; %+v", len(written), r.dir.Health())
+		}
+	}
+}
+
+func TestAFullDiskLosesNothing(t *testing.T) {
+	// The limit is on the whole process, and would hit the files of "go test" too.
+	if os.Getenv("INCIDENTS_FULL_DISK") == "" {
+		alone := exec.Command(os.Args[0], "-test.v", "-test.run=^"+t.Name()+"$")
+		alone.Env = append(os.Environ(), "INCIDENTS_FULL_DISK=1")
+		if out, err := alone.CombinedOutput(); err != nil || !strings.Contains(string(out), "--- PASS") {
+			t.Fatalf("%v: %s", err, out)
+		}
+		return
+	}
+	r := start(t.TempDir(), time.Now())
+	r.see(1, lost("before"))
+	r = r.restart(0)
+	var room syscall.Rlimit
+	_ = syscall.Getrlimit(syscall.RLIMIT_FSIZE, &room)
+	for _, bytes := range []uint64{300, 0} { // The first tears a line.
+		_ = syscall.Setrlimit(syscall.RLIMIT_FSIZE, &syscall.Rlimit{Cur: bytes, Max: room.Max})
+		r.see(1, lost(fmt.Sprint("full", bytes)))
+		err := r.Flush()
+		if _ = syscall.Setrlimit(syscall.RLIMIT_FSIZE, &room); err == nil || r.dir.Health().Trouble == "" {
+			t.Fatalf("%v, %+v", err, r.dir.Health())
+		}
+	}
+	if err := r.Flush(); err != nil || r.dir.Health().Trouble != "" {
+		t.Fatalf("%v, %+v", err, r.dir.Health())
+	}
+	r = r.restart(0)
+	if r.dir.Close(); len(r.all()) != 3 || r.dir.Health().Damaged > 0 {
+		t.Errorf("%d incidents; %+v", len(r.all()), r.dir.Health())
+	}
+}
+
+func TestAReloadEndsNothingAndAWarningCanBeConfirmed(t *testing.T) {
+	r := start("", time.Now())
+	r.see(5, finding.NodeFailingContainers.New(finding.Finding{Node: "n", Confidence: finding.Suspected}))
+	r.Resume()
+	r.see(30)
+	r.see(1, finding.NodeFailingContainers.New(finding.Finding{Node: "n"}))
+	if all := r.all(); len(all) != 1 || all[0].Occurrences != 1 || all[0].Confidence != finding.Confirmed {
+		t.Errorf("%+v", all)
+	}
+}

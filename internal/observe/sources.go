@@ -1,0 +1,76 @@
+package observe
+
+import (
+	"fmt"
+
+	"yarn_exporter/internal/yarn"
+)
+
+// Source is something that a detector can need. It says why it is missing and how to get it, or nothing while it is there.
+type Source func(*Cluster) (reason, remedy string)
+
+// NodeList is the list of nodes.
+func NodeList(c *Cluster) (reason, remedy string) {
+	if c.NodesInDoubt {
+		return "the list of nodes is empty, although Hadoop counts running nodes", "Check what stands between the exporter and /nodes."
+	}
+	return missing(c.Replies.Nodes == nil, "list of nodes", "nodes")
+}
+
+// QueueList is the scheduler's tree of queues.
+func QueueList(c *Cluster) (reason, remedy string) {
+	return missing(c.Replies.Scheduler == nil, "list of queues", "scheduler")
+}
+
+// ApplicationList is the list of unfinished applications.
+func ApplicationList(c *Cluster) (reason, remedy string) {
+	return missing(c.Replies.Applications == nil, "list of applications", "applications")
+}
+
+// Totals is the ResourceManager's own summary.
+func Totals(c *Cluster) (reason, remedy string) {
+	return missing(c.Replies.Totals == nil, "summary of the cluster", "totals")
+}
+
+func missing(is bool, what, source string) (reason, remedy string) {
+	if !is {
+		return "", ""
+	}
+	return "there is no current " + what, "See the error of the source '" + source + "'."
+}
+
+// NoJMX and GrantJMX are the reason and the remedy where /jmx cannot be read.
+const (
+	NoJMX    = "there is no current reading of /jmx"
+	GrantJMX = "See the errors of the sources 'assignments' and 'scheduler_beans'. If /jmx is refused, " +
+		"add the exporter's user to yarn.admin.acl, or switch off hadoop.security.instrumentation.requires.admin. " +
+		"Either takes a restart of the ResourceManager."
+)
+
+// Counters is the scheduler's counters in /jmx.
+func Counters(c *Cluster) (reason, remedy string) {
+	if c.Replies.Scheduler != nil && c.Replies.Scheduler.Kind == yarn.FIFOScheduler {
+		return "the FIFO scheduler shows no sign of life", "Use the Capacity scheduler or the FairScheduler."
+	}
+	if !c.Progress.refreshes.Known() || !c.Progress.Assigned.Known() {
+		return NoJMX, GrantJMX
+	}
+	return "", ""
+}
+
+// EveryApplication is the right to view the applications of all users.
+func EveryApplication(c *Cluster) (reason, remedy string) {
+	const grant = "Let the exporter's user view every application: add it to yarn.admin.acl, or to the root queue's acl_administer_queue."
+	switch {
+	case c.Applications.Filtered():
+		return "Hadoop leaves most running applications out of the list (yarn.webapp.filter-entity-list-by-user)", grant
+	case c.Applications.masked > 0:
+		return fmt.Sprintf("Hadoop hides the requests and blacklists of %d applications", c.Applications.masked), grant
+	}
+	return "", ""
+}
+
+// EndedList is the list of the applications that end.
+func EndedList(c *Cluster) (reason, remedy string) {
+	return missing(!c.Endings.Current, "list of ended applications", "ended_applications")
+}

@@ -1,0 +1,82 @@
+package recording
+
+import (
+	"context"
+	"errors"
+	"io"
+	"net/http"
+	"time"
+
+	"yarn_exporter/internal/yarn"
+)
+
+// maxUnreadBytes is the most that is kept of a body which the client did not read to its end, such as an error page.
+const maxUnreadBytes = 64 << 10
+
+// tap is an http.RoundTripper that hands each exchange over to be saved, with users' secrets masked.
+type tap struct {
+	next    http.RoundTripper
+	started time.Time
+	save    func(entry, *body)
+}
+
+// RoundTrip passes a request on. The exchange is saved when the reply's body is closed.
+func (r *tap) RoundTrip(request *http.Request) (*http.Response, error) {
+	e := entry{AtMs: time.Since(r.started).Milliseconds(), URL: request.URL.String()}
+	reply, err := r.next.RoundTrip(request)
+	if err != nil {
+		r.ended(request.Context(), e, nil, err)
+		return nil, err
+	}
+	e.Status = reply.StatusCode
+	kept := &body{}
+	reply.Body = &tee{ReadCloser: reply.Body, to: yarn.Redactor{Out: kept}, done: func(err error) {
+		switch {
+		case err == nil && (e.Status == http.StatusOK || kept.length > maxUnreadBytes):
+			err = &yarn.Error{Cause: yarn.BadReply, Message: "the reply was refused before its end, and was not recorded"}
+		case errors.Is(err, io.EOF):
+			err = nil
+		}
+		r.ended(request.Context(), e, kept, err)
+	}}
+	return reply, nil
+}
+
+// CloseIdleConnections passes that on.
+func (r *tap) CloseIdleConnections() { (&http.Client{Transport: r.next}).CloseIdleConnections() }
+
+// tee passes on what is read. On Close, it hands over the error that ended the reading, if any did.
+type tee struct {
+	io.ReadCloser
+	to   yarn.Redactor
+	err  error
+	done func(error)
+}
+
+func (t *tee) Read(p []byte) (int, error) {
+	n, err := t.ReadCloser.Read(p)
+	_, _ = t.to.Write(p[:n])
+	t.err = err
+	return n, err
+}
+
+func (t *tee) Close() error {
+	t.to.Flush()
+	t.done(t.err)
+	return t.ReadCloser.Close()
+}
+
+func (r *tap) ended(ctx context.Context, e entry, kept *body, err error) {
+	e.TookMs = time.Since(r.started).Milliseconds() - e.AtMs
+	if err != nil {
+		if cause, is := errors.AsType[*yarn.Error](context.Cause(ctx)); is {
+			err = cause
+		} else if errors.Is(ctx.Err(), context.Canceled) {
+			return // The recording is ending; Hadoop did not fail.
+		}
+		failure := yarn.Explain(err)
+		e.Status, e.Cause, e.Error, kept = 0, failure.Cause, failure.Message, &body{}
+	}
+	kept.end()
+	r.save(e, kept)
+}

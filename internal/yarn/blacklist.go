@@ -1,0 +1,72 @@
+package yarn
+
+import (
+	"iter"
+	"strings"
+	"unique"
+)
+
+// Blacklist is the places that the scheduler will not use for an application: host names, racks and, with
+// yarn.scheduler.include-port-in-node-name, host:port pairs. Equal ones share their memory, and compare in no time.
+type Blacklist struct{ text unique.Handle[string] }
+
+// NewBlacklist takes places, or lists of them with commas.
+func NewBlacklist(places ...string) Blacklist {
+	text := strings.Trim(strings.Join(places, ","), ", ")
+	if text == "" {
+		return Blacklist{}
+	}
+	return Blacklist{unique.Make(strings.ToValidUTF8(text, "\uFFFD"))}
+}
+
+// Empty tells whether it has no place.
+func (b Blacklist) Empty() bool { return b == Blacklist{} }
+
+// Places yields them. One may come twice.
+func (b Blacklist) Places() iter.Seq[string] {
+	return func(yield func(string) bool) {
+		if b.Empty() {
+			return
+		}
+		for place := range strings.SplitSeq(b.text.Value(), ",") {
+			if place = strings.TrimSpace(place); place != "" && !yield(place) {
+				return
+			}
+		}
+	}
+}
+
+// BlacklistEndpoint asks for one listed application's blacklist.
+func BlacklistEndpoint(id string) Endpoint[*Blacklist] {
+	return Endpoint[*Blacklist]{Path: rest + "/apps/" + id + "/appattempts", decode: decodeBlacklist}
+}
+
+func decodeBlacklist(reply object) (*Blacklist, error) {
+	list, err := reply.collection("appAttempts", "appAttempt")
+	if err != nil {
+		return nil, err
+	}
+	var newest object
+	var bySystem []string
+	for attempt := range list.objects("appAttempt") {
+		if newest == nil || attempt.number("id") > newest.number("id") {
+			newest = attempt
+		}
+		// An attempt shows no list until it has a container, so this one is found on the earlier ones.
+		bySystem = append(bySystem, fullText(attempt.raw("nodesBlacklistedBySystem")))
+	}
+	// The scheduler goes by the system's list while it places the AM, and by the application's afterwards.
+	if newest.text("containerId") != "" {
+		bySystem = nil
+	}
+	return new(NewBlacklist(append(bySystem, fullText(newest.raw("blacklistedNodes")))...)), nil
+}
+
+// Places gives the names by which a blacklist can mean this node.
+func (n Node) Places() [3]string {
+	host := n.ID
+	if colon := strings.LastIndexByte(host, ':'); colon >= 0 {
+		host = host[:colon]
+	}
+	return [3]string{host, n.ID, n.Rack}
+}
