@@ -1,29 +1,34 @@
-GOLANGCI_LINT_VERSION := v2.15.0
+# The newest that conda-forge has.
+GOLANGCI_LINT_VERSION := 2.12.2
 NFPM_VERSION := v2.48.0
 
 # Tools on PATH are used as they are. The others are built once, which takes some minutes.
-PROMTOOL ?= $(or $(shell command -v promtool),$(CURDIR)/bin/promtool)
 GOLANGCI_LINT ?= $(or $(shell command -v golangci-lint),$(CURDIR)/bin/golangci-lint)
-export PROMTOOL
 
 # Property tests draw the same cases each time. RAPID_SEED=0 draws new ones.
 export RAPID_SEED ?= 1
 
 SCENARIOS ?= *
 RELEASES ?=
+SEEDS ?= 1-5
+JOBS ?= real-*
 FUZZ_TIME ?= 30s
 
-.PHONY: build dist test test-rules test-faults fuzz bench e2e lint recordings generated needs-lab needs-daemons scorecard
+.PHONY: build dist test test-go test-rules test-faults fuzz bench e2e clusters jobs lint recordings generated needs-lab needs-jobs needs-daemons scorecard
 
 build:
 	CGO_ENABLED=0 go build -o bin/yarn_exporter ./cmd/yarn_exporter
 
-test: $(PROMTOOL)
-	go test ./...
+# With promtool on PATH, the Go tests run the rules' tests too.
+test:
+	@$(MAKE) --no-print-directory -j2 test-go $(if $(shell command -v promtool),,test-rules)
 
-# The rules once more, on the current Prometheus in tools/go.mod.
-test-rules: $(CURDIR)/bin/promtool
-	PROMTOOL=$< go test -count=1 ./rules
+test-go:
+	go test -vet=off ./...
+
+# The rules' tests on the engine of the current Prometheus.
+test-rules:
+	cd tools && go run ./ruletest ../rules/tests/*.yml
 
 test-faults:
 	@scripts/need gcc:gcc
@@ -40,37 +45,55 @@ dist: $(CURDIR)/bin/nfpm
 	scripts/dist $<
 
 e2e: build needs-lab needs-daemons
-	go test -tags e2e -count=1 -timeout 20m -parallel 4 -v -run '^TestLive' ./e2e
+	go test -tags e2e -count=1 -timeout 20m -parallel 8 -v -run '^TestLive' ./e2e
+
+# The exporter on random healthy clusters, each on real Hadoop.
+clusters: needs-lab
+	@scripts/need promtool:prometheus
+	go run ./e2e/clusters -seeds '$(SEEDS)'
+
+# Records real MapReduce and Spark jobs on real NodeManagers, and judges the exporter by what it recorded.
+jobs: build needs-jobs
+	go run ./e2e/record -jobs 2 -scenarios '$(JOBS)'
+	UPDATE=1 go test -count=1 ./e2e
 
 lint: $(GOLANGCI_LINT) needs-lab
 	@scripts/need shellcheck:shellcheck
 	go vet -tags e2e ./...
 	$(GOLANGCI_LINT) run
-	shellcheck .ci/run scripts/* deploy/package/after-install deploy/package/before-remove $(addprefix e2e/lab/,lab node secure prepare.sh)
+	cd tools && $(GOLANGCI_LINT) run
+	shellcheck .ci/run scripts/* deploy/package/after-install deploy/package/before-remove \
+		$(addprefix e2e/lab/,lab node secure jobs prepare.sh real/*.sh)
 	e2e/lab/lab 3.4.1 0 < /dev/null # Compiles the lab with javac -Xlint -Werror.
 
-recordings: build needs-lab
+recordings: build needs-jobs
 	go run ./e2e/record -scenarios '$(SCENARIOS)' -releases '$(RELEASES)'
 
 scorecard:
 	@SCORECARD=1 go test -count=1 -v -run '^TestScorecard$$' ./e2e | grep -E '^(\||False|FAIL)'
 
 # Rewrites the files that tests compare with the code.
-generated: $(PROMTOOL)
+generated:
 	UPDATE=1 go test ./...
 
 needs-lab:
 	@scripts/need javac:openjdk-17-jdk-headless mvn:maven flock:util-linux
 
+needs-jobs: needs-lab
+	@scripts/need unshare:util-linux nsenter:util-linux ip:iproute2 curl:curl pip3:python3-pip
+
 needs-daemons:
 	@scripts/need prometheus:prometheus prometheus-alertmanager:prometheus-alertmanager amtool:prometheus-alertmanager chromium:chromium \
 		victoria-metrics:victoria-metrics kinit:krb5-user /usr/sbin/krb5kdc:krb5-kdc /usr/sbin/kadmin.local:krb5-admin-server openssl:openssl
 
-$(CURDIR)/bin/promtool: tools/go.mod
-	cd tools && go build -o $@ github.com/prometheus/prometheus/cmd/promtool
-
+# conda-forge's build takes seconds to fetch, where our own takes minutes.
 $(CURDIR)/bin/golangci-lint:
-	GOBIN=$(CURDIR)/bin go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_LINT_VERSION)
+ifneq ($(shell command -v micromamba),)
+	micromamba create -qy -p $(CURDIR)/bin/linter -c conda-forge golangci-lint=$(GOLANGCI_LINT_VERSION) > /dev/null
+	ln -sf linter/bin/golangci-lint $@
+else
+	GOBIN=$(CURDIR)/bin go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(GOLANGCI_LINT_VERSION)
+endif
 
 $(CURDIR)/bin/nfpm:
 	GOBIN=$(CURDIR)/bin go install github.com/goreleaser/nfpm/v2/cmd/nfpm@$(NFPM_VERSION)

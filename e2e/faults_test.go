@@ -99,11 +99,15 @@ func badReplies() map[string]func(http.ResponseWriter, *http.Request, []byte) {
 
 // storm is an exporter that polls an HA pair over HTTP, in virtual time.
 type storm struct {
-	t        *testing.T
-	pair     [2]*yarntest.Manager
-	network  *yarntest.Network
-	exporter *exporter.Server
-	began    time.Time
+	// amiss has the sources that fail, the detectors that are blind, and the lists that are under way.
+	amiss       []string
+	activations []time.Time
+	bothActive  time.Time
+	t           *testing.T
+	pair        [2]*yarntest.Manager
+	network     *yarntest.Network
+	exporter    *exporter.Server
+	began       time.Time
 	// dated is when the nodes on the page were read, and expires when they must be gone, in seconds.
 	dated, expires float64
 
@@ -111,6 +115,10 @@ type storm struct {
 	// bad has the faults in force, by the part of the URI that they strike.
 	bad     map[string]func(http.ResponseWriter, *http.Request, []byte)
 	refused bool
+	// busy is for how long we have kept Hadoop at lists, since an activation, and underWay counts those by URL.
+	busy      time.Duration
+	activated time.Time
+	underWay  map[string]int
 }
 
 func (s *storm) locked(f func()) {
@@ -138,15 +146,35 @@ func (s *storm) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 			}
 		}
 	})
+	if yarntest.IsBulk(r.RequestURI) || strings.Contains(r.RequestURI, "/apps") {
+		defer s.charge(r.Host + r.RequestURI)()
+	}
 	answer(w, r, good)
 }
 
+// charge fails if our load on one active ResourceManager passes a tenth of a thread by more than two slow rounds.
+func (s *storm) charge(url string) (end func()) {
+	began := time.Now()
+	s.locked(func() { s.underWay[url]++ })
+	return func() {
+		s.locked(func() {
+			s.underWay[url]--
+			if began.After(s.activated) {
+				s.busy += time.Since(began)
+			}
+			if s.underWay[url] > 1 || s.busy > time.Since(s.activated)/10+2*5*slowestReply*time.Second {
+				s.t.Errorf("%s: %d more are under way, and Hadoop has been busy for %v of %v", url, s.underWay[url], s.busy, time.Since(s.activated))
+			}
+		})
+	}
+}
+
 func startStorm(t *testing.T) *storm {
-	s := &storm{t: t, began: time.Now(), bad: map[string]func(http.ResponseWriter, *http.Request, []byte){}}
+	s := &storm{t: t, began: time.Now(), activated: time.Now(), underWay: map[string]int{}, bad: map[string]func(http.ResponseWriter, *http.Request, []byte){}}
 	for i := range s.pair {
 		s.pair[i] = yarntest.NewManager()
 		s.pair[i].PerSecond, s.pair[i].Standby = steadyRate, i == 1
-		s.pair[i].AddNode(8192, 1024)
+		s.pair[i].AddNode(8192, 1024).Pulses = true
 		s.pair[i].AddApp(1024)
 	}
 	s.network = yarntest.NewNetwork(s.pair[:]...)
@@ -163,7 +191,7 @@ func startStorm(t *testing.T) *storm {
 		})
 		return conn, err
 	})))
-	cluster := must(collectors.New(collectors.Options{URLs: []string{"rm1", "rm2"}, Transport: transport, MaxReplyBytes: 1 << 20}))
+	cluster := must(collectors.New(collectors.Options{URLs: []string{"rm1", "rm2"}, Transport: transport, MaxReplyBytes: 1 << 20, ListTimeout: 30 * time.Second}))
 	view := exporter.NewView(exporter.ViewOptions{})
 	s.exporter = exporter.New(exporter.Options{}, view, exporter.NewView(exporter.ViewOptions{Cluster: "other"}))
 	var running sync.WaitGroup
@@ -184,11 +212,22 @@ func (s *storm) roles(standby ...bool) {
 	s.network.Edit(func() {
 		for i, m := range s.pair {
 			if m.Standby && !standby[i] {
-				m.StartedOn = time.Now()
+				m.StartedOn, s.activations = time.Now(), append(s.activations, time.Now())
+				s.locked(func() { s.busy, s.activated = 0, time.Now() })
 			}
 			m.Standby = standby[i]
 		}
 	})
+}
+
+// wereBothActive allows for the poll that it takes to see the end of that.
+func (s *storm) wereBothActive() bool { return time.Since(s.bothActive) < 30*time.Second }
+
+// recentActivations allows for a fault that hides one from the exporter for a while.
+func (s *storm) recentActivations() int {
+	var all []time.Time
+	s.network.Edit(func() { all = slices.Clone(s.activations) })
+	return len(slices.DeleteFunc(all, func(at time.Time) bool { return time.Since(at) > 13*time.Minute }))
 }
 
 func (s *storm) failover() {
@@ -200,7 +239,12 @@ func (s *storm) failover() {
 // seconds, which dates the page.
 func (s *storm) watch(faults []string, outage bool) (well bool) {
 	now := int(time.Since(s.began).Seconds())
-	s.network.Edit(func() { s.pair[0].Nodes[0].Containers, s.pair[1].Nodes[0].Containers = now, now })
+	s.network.Edit(func() {
+		s.pair[0].Nodes[0].Containers, s.pair[1].Nodes[0].Containers = now, now
+		if !s.pair[0].Standby && !s.pair[1].Standby {
+			s.bothActive = time.Now()
+		}
+	})
 	time.Sleep(3 * time.Second)
 	synctest.Wait()
 	w := httptest.NewRecorder()
@@ -211,7 +255,7 @@ func (s *storm) watch(faults []string, outage bool) (well bool) {
 		s.dated, s.expires = dated, 0
 	}
 	s.expires = max(s.expires, dated+slowestReply+3*samples[`yarn_exporter_source_interval_seconds{source="nodes"}`])
-	well = listed && samples["yarn_up"] == 1
+	well, s.amiss = listed && samples["yarn_up"] == 1, nil
 	for series, value := range samples {
 		wrong := false
 		switch name, _, _ := strings.Cut(series, "{"); name {
@@ -224,11 +268,20 @@ func (s *storm) watch(faults []string, outage bool) (well bool) {
 		case "yarn_node_capacity_memory_bytes", "yarn_cluster_capacity_memory_bytes":
 			wrong = value != 8<<30
 		case "yarn_findings":
-			wrong, well = value > 0 && (!outage || !strings.Contains(series, "no_active")), well && value == 0
+			if strings.Contains(series, "flapping") { // The storm does fail over that often.
+				wrong = value > 0 && s.recentActivations() < 3
+			} else {
+				due := outage && strings.Contains(series, "no_active") || s.wereBothActive() && strings.Contains(series, "several_active")
+				wrong, well = value > 0 && !due, well && value == 0
+			}
 		case "yarn_exporter_source_up":
-			well = well && value == 1
+			if value != 1 {
+				s.amiss = append(s.amiss, series)
+			}
 		case "yarn_exporter_detector_blind":
-			well = well && value == 0
+			if value != 0 {
+				s.amiss = append(s.amiss, series)
+			}
 		}
 		if wrong {
 			s.t.Fatalf("at %d s, under %v: %s is %v", now, faults, series, value)
@@ -237,7 +290,15 @@ func (s *storm) watch(faults []string, outage bool) (well bool) {
 	if _, answers := samples["yarn_up"]; w.Code != http.StatusOK || !answers {
 		s.t.Fatalf("under %v, /metrics answers %d", faults, w.Code)
 	}
-	return well
+	// A request that hangs has yet to fail.
+	s.locked(func() {
+		for url, count := range s.underWay {
+			if count > 0 {
+				s.amiss = append(s.amiss, url)
+			}
+		}
+	})
+	return well && len(s.amiss) == 0
 }
 
 func TestAThousandFaults(t *testing.T) {
@@ -261,10 +322,20 @@ func TestAThousandFaults(t *testing.T) {
 			}
 			s.locked(func() { clear(s.bad); s.refused = false })
 			s.roles(false, true)
-			for ended := time.Now(); !s.watch(faults, outage); {
-				if time.Since(ended) >= minute {
-					t.Fatalf("all is not well a minute after %v", faults)
+			for ended, rests := time.Now(), 0; !s.watch(faults, outage); {
+				if time.Since(ended) < minute {
+					continue
 				}
+				// Requests that have kept Hadoop busy must rest for ten times as long. A failover ends that.
+				var busy time.Duration
+				if s.locked(func() { busy = s.busy }); busy < 2*10*time.Second && !slices.ContainsFunc(faults, isSlow) {
+					t.Fatalf("all is not well a minute after %v: %v", faults, s.amiss)
+				}
+				s.failover()
+				if rests++; rests > 2 {
+					t.Fatalf("all is not well long after %v", faults)
+				}
+				ended = time.Now()
 			}
 			live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 			if metrics.Read(live); live[0].Value.Uint64() > memoryCap {
@@ -293,4 +364,8 @@ func (s *storm) throw(kind, part string, replies map[string]func(http.ResponseWr
 	default:
 		s.locked(func() { s.bad[part] = replies[kind] })
 	}
+}
+
+func isSlow(fault string) bool {
+	return strings.HasPrefix(fault, "hang") || strings.HasPrefix(fault, "drip")
 }

@@ -3,25 +3,24 @@ package e2e
 import (
 	"cmp"
 	"slices"
-	"strings"
 	"testing"
 	"time"
 
 	"yarn_exporter/collectors"
 	"yarn_exporter/e2e/lab"
 	"yarn_exporter/internal/demo"
-	"yarn_exporter/internal/diagnose"
+	"yarn_exporter/internal/finding"
 	"yarn_exporter/internal/snapshot"
 )
 
-// minute is the promise: from a fault to its finding, and from its cure to the finding's end.
+// minute is the promise: from a fault to its finding, and from its fix to the finding's end.
 const minute = time.Minute
 
 // score is how the findings compare with the faults that a scenario marks.
 type score struct {
 	faults []fault
 	// unfounded has the warnings and critical findings that no fault accounts for.
-	unfounded []diagnose.Finding
+	unfounded []finding.Finding
 }
 
 type fault struct {
@@ -47,7 +46,7 @@ func (r replayed) score() score {
 				continue
 			}
 			before := len(unclaimed)
-			unclaimed = slices.DeleteFunc(unclaimed, func(found diagnose.Finding) bool { return r.describes(found, f.Span) })
+			unclaimed = slices.DeleteFunc(unclaimed, func(found finding.Finding) bool { return r.describes(found, f.Kind, f.Facts) })
 			if len(unclaimed) < before {
 				f.first, f.last = cmp.Or(f.first, s.Taken), s.Taken
 			} else if !f.first.IsZero() && s.Taken.Before(f.To.Add(-3*time.Second)) {
@@ -55,7 +54,7 @@ func (r replayed) score() score {
 			}
 		}
 		for _, found := range unclaimed {
-			if found.Severity != diagnose.Info && !slices.ContainsFunc(result.unfounded, func(f diagnose.Finding) bool { return f.Summary == found.Summary }) {
+			if found.Severity != finding.Info && !r.allows(s.Taken, found) && !slices.ContainsFunc(result.unfounded, func(f finding.Finding) bool { return f.Summary == found.Summary }) {
 				result.unfounded = append(result.unfounded, found)
 			}
 		}
@@ -63,15 +62,14 @@ func (r replayed) score() score {
 	return result
 }
 
-func (r replayed) describes(found diagnose.Finding, span lab.Span) bool {
-	facts := map[string]string{"user": found.User, "queue": found.Queue, "node": found.Node, "nodes": strings.Join(found.Nodes, ","), "cause": found.Cause, "reason": found.Reason}
-	for key, want := range span.Facts {
-		want = cmp.Or(span.Facts[key+"@"+r.release], want)
-		if got, checked := facts[key]; checked && got != want || key == "app" && found.Application != r.timeline.Application(want) {
-			return false
+// allows tells whether a mark "may" is in force. The next "begins" of its kind takes over from it.
+func (r replayed) allows(at time.Time, found finding.Finding) (allowed bool) {
+	for _, mark := range r.timeline.Marks() {
+		if verb := mark.Words[1]; !mark.At.After(at) && mark.Words[2] == found.Kind && (verb == "may" || verb == "begins") {
+			allowed = verb == "may" && r.describes(found, found.Kind, lab.Facts(mark.Words[3:]))
 		}
 	}
-	return found.Kind == span.Kind && found.Confidence == cmp.Or(span.Facts["confidence"], diagnose.Confirmed)
+	return allowed
 }
 
 func (r replayed) check(t *testing.T) score {
@@ -87,7 +85,7 @@ func (r replayed) check(t *testing.T) score {
 		case f.lapsed:
 			t.Errorf("%s %v went away while it lasted", f.Kind, f.Facts)
 		case !f.Open && f.last.Equal(r.snapshots[len(r.snapshots)-1].Taken):
-			t.Errorf("%s %v outlasted its cure", f.Kind, f.Facts)
+			t.Errorf("%s %v outlasted its fix", f.Kind, f.Facts)
 		default:
 			t.Logf("%s found after %.0f s, gone after %.0f s", f.Kind, f.first.Sub(f.From).Seconds(), max(0, f.last.Sub(f.To).Seconds()))
 		}
@@ -99,7 +97,7 @@ func TestWithoutActivitiesAStuckReservationIsSuspected(t *testing.T) {
 	for _, glob := range []string{"reservation-host", "reservation-rack", "reservation-fair"} {
 		eachRecording(t, glob, collectors.Options{NoActivities: true}, func(t *testing.T, r replayed) {
 			// Nor can it then be said that a stuck reservation is why others wait.
-			r.timeline = slices.DeleteFunc(r.timeline, func(e lab.Event) bool { return e.Words[0] == "mark" && e.Words[2] == diagnose.Waiting })
+			r.timeline = slices.DeleteFunc(r.timeline, func(e lab.Event) bool { return e.Words[0] == "mark" && e.Words[2] == finding.Waiting.Name })
 			for i, event := range r.timeline {
 				if event.Words[0] == "mark" && event.Words[1] == "begins" {
 					r.timeline[i].Words = append(r.timeline[i].Words, "confidence=suspected")
@@ -116,7 +114,7 @@ func TestTheLookAlikesHoldReservationsInPlainSight(t *testing.T) {
 		eachRecording(t, glob, collectors.Options{}, func(t *testing.T, r replayed) {
 			if !slices.ContainsFunc(r.snapshots, func(s *snapshot.Snapshot) bool {
 				ages := s.Bulk.ReservationAges
-				return len(s.BlindSpots) == 0 && len(ages) > 1 && ages[1].Age >= 30*time.Second
+				return !s.Blind(finding.ReservationStuck.Check()) && len(ages) > 1 && ages[1].Age >= 30*time.Second
 			}) {
 				t.Error("no reservation was seen to last 30 s")
 			}
@@ -128,7 +126,7 @@ func TestTheDemoOpensOnARateAndAFinding(t *testing.T) {
 	eachRecording(t, "demo", collectors.Options{}, func(t *testing.T, r replayed) {
 		opening := r.snapshots[0].Taken.Add(demo.Skip)
 		s := r.snapshots[slices.IndexFunc(r.snapshots, func(s *snapshot.Snapshot) bool { return !s.Taken.Before(opening) })]
-		if len(s.Rates) == 0 || s.Rates[0].PerSecond < 1 || len(s.Findings) == 0 || s.Findings[0].Severity != diagnose.Critical {
+		if len(s.Rates) == 0 || s.Rates[0].PerSecond < 1 || len(s.Findings) == 0 || s.Findings[0].Severity != finding.Critical {
 			t.Errorf("rates %v, findings %v", s.Rates, s.Findings)
 		}
 	})

@@ -12,37 +12,52 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
+	"time"
 
 	"yarn_exporter/collectors"
 	"yarn_exporter/e2e/lab"
 	"yarn_exporter/exporter"
+	"yarn_exporter/internal/incident"
 	"yarn_exporter/internal/snapshot"
 	"yarn_exporter/internal/yarn"
 )
 
-// inspector loads the page at a phone's width, unfolds a wait, lets the page refresh itself, and writes what it sees.
-const inspector = `<iframe src="/ops/yarn/" width="360" height="800"></iframe><pre></pre><script>
-const frame = document.querySelector("iframe");
-frame.onload = () => {
-  const page = frame.contentDocument, first = page.querySelector("main");
-  page.querySelectorAll("details").forEach(d => d.open = true);
-  setTimeout(async () => {
-    const links = [...new Set([...page.links].map(a => a.href).filter(href => href.startsWith(location.origin)))];
-    const replies = await Promise.all(links.map(href => fetch(href)));
-    document.querySelector("pre").textContent = "RESULT " + [
-      "overflow=" + (page.documentElement.scrollWidth > page.documentElement.clientWidth),
-      "injected=" + page.querySelectorAll("img").length,
-      "shownAsText=" + page.body.innerText.includes("<img src=x onerror=alert(1)>"),
-      "refreshed=" + (page.querySelector("main") !== first && page.getElementById("stale").hidden),
-      "folded=" + page.querySelectorAll("details:not([open])").length,
-      "rows=" + page.querySelectorAll("#queues tr").length,
-      "links=" + (links.length > 3 && replies.every(r => r.ok)),
-      "outside=" + frame.contentWindow.performance.getEntriesByType("resource").filter(r => !r.name.startsWith(location.origin)).length,
-      "background=" + getComputedStyle(page.body).backgroundColor.replaceAll(" ", ""),
-    ].join(" ");
-  }, 6000);
-};
+// inspector visits every page that links lead to, at a phone's width. Then it types, scrolls and unfolds on the front page,
+// lets that refresh itself, and has the exporter die.
+const inspector = `<iframe width="360" height="500"></iframe><pre></pre><script>
+const frame = document.querySelector("iframe"), pause = ms => new Promise(done => setTimeout(done, ms)), faults = [], kinds = new Set();
+const visit = url => new Promise(done => { frame.onload = () => done(frame.contentDocument); frame.src = url; });
+(async () => {
+  const todo = [location.origin + "/ops/yarn/", location.origin + "/ops/yarn/search?cluster=east&q=img"], visits = {};
+  for (const url of todo) {
+    const kind = new URL(url).pathname.replace(/^(.ops.yarn.\w+\/).+/, "$1*") + (new URL(url).searchParams.get("cluster") ?? "");
+    if ((visits[kind] = (visits[kind] ?? 0) + 1) > 3 || /metrics|api.v1|ticket$|ticket\?|recording/.test(url)) continue;
+    const page = await visit(url), fault = what => faults.push(what + ":" + url);
+    page.querySelectorAll("details").forEach(d => d.open = true);
+    if (!(await fetch(url)).ok || !page.querySelector("h1")) fault("broken");
+    if (page.documentElement.scrollWidth > page.documentElement.clientWidth) fault("overflow");
+    if (page.querySelector("img, main script")) fault("injected");
+    if (page.body.innerText.includes("<img src=x onerror=alert(1)>")) kinds.add(kind.replace("/ops/yarn", ""));
+    if (frame.contentWindow.performance.getEntriesByType("resource").some(r => !r.name.startsWith(location.origin))) fault("outside");
+    for (const link of page.querySelectorAll("main a, nav a, footer a")) {
+      if (url.includes("cluster=") && !link.href.includes("cluster=") && !link.closest("#runbook") && !link.rel) fault("dropsCluster:" + link.href);
+      if (link.href.startsWith(location.origin) && !todo.includes(link.href)) todo.push(link.href);
+    }
+  }
+  const page = await visit("/ops/yarn/?cluster=east"), box = page.querySelector("#q"), fold = page.querySelector("details");
+  const before = page.querySelector("footer").innerText;
+  fold.open = true, box.value = "typed", box.focus(), frame.contentWindow.scrollTo(0, 300);
+  await fetch("/tick"), await pause(6000);
+  const kept = page.querySelector("footer").innerText !== before && fold.isConnected && fold.open && box.value === "typed" &&
+    page.activeElement === box && frame.contentWindow.scrollY === 300;
+  const background = getComputedStyle(page.body).backgroundColor.replaceAll(" ", "");
+  await fetch("/die"), await pause(6000);
+  const warned = page.querySelector("#stale").getBoundingClientRect().top === 0 && page.title.startsWith("No answer") &&
+    getComputedStyle(page.querySelector("h1")).textDecorationLine === "line-through";
+  document.querySelector("pre").textContent = "RESULT faults=" + faults + " asText=" + [...kinds].sort() + " kept=" + kept + " warned=" + warned + " " + background;
+})();
 </script>`
 
 func chromium(t *testing.T, args ...string) string {
@@ -68,32 +83,77 @@ func withManyQueues(s snapshot.Snapshot) *snapshot.Snapshot {
 		queue.Path, queue.Users = fmt.Sprintf("root.a_department_with_a_long_name.team_%d", i), []yarn.User{}
 		scheduler.Queues = append(scheduler.Queues, queue)
 	}
-	s.Bulk, bulk.Scheduler = &bulk, &scheduler
+	s.Bulk, bulk.Scheduler, bulk.LastScheduler = &bulk, &scheduler, &scheduler
 	return &s
 }
 
-func TestLiveTheStatusPageInABrowser(t *testing.T) {
-	t.Parallel()
-	r := replay(t, must(lab.Scenarios("waiting-limits"))[0], "3.4.1", collectors.Options{})
-	view := exporter.NewView(exporter.ViewOptions{})
-	handler := exporter.New(exporter.Options{RoutePrefix: "/ops/yarn"}, view)
-	go view.Run(t.Context())
-	view.Publish(withManyQueues(*r.snapshots[len(r.snapshots)-1]))
-	routes := http.NewServeMux()
-	routes.Handle("/", handler)
-	routes.HandleFunc("/inspector", func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "<!doctype html>"+inspector) })
-	server := httptest.NewServer(routes)
-	defer server.Close()
-	eventually(t, minute, "the page is ready", func() bool { return get(server.URL+"/ops/yarn/-/ready") != "" })
+const hostileText = "<img src=x onerror=alert(1)>"
 
-	const want = "overflow=false injected=0 shownAsText=true refreshed=true folded=0 rows=51 links=true outside=0 background="
-	for scheme, background := range map[string]string{"1": "rgb(255,255,255)", "0": "rgb(20,23,28)"} {
-		page := chromium(t, "--dump-dom", "--virtual-time-budget=9000", "--blink-settings=preferredColorScheme="+scheme, server.URL+"/inspector")
-		if got := regexp.MustCompile(`<pre>RESULT (.*)</pre>`).FindStringSubmatch(page); got == nil || got[1] != want+background {
-			t.Errorf("got  %v\nwant %s", got, want+background)
+// withHostileText puts markup wherever a cluster's users can.
+func withHostileText(s snapshot.Snapshot) *snapshot.Snapshot {
+	s.Findings = slices.Clone(s.Findings)
+	for i, f := range s.Findings {
+		s.Findings[i].Summary, s.Findings[i].Evidence = f.Summary+hostileText, append(slices.Clip(f.Evidence), hostileText+strings.Repeat("x", 200))
+	}
+	bulk := *s.Bulk
+	if s.Bulk = &bulk; bulk.Applications != nil && bulk.Nodes != nil {
+		bulk.Applications, bulk.Restated = &yarn.Applications{List: slices.Clone(bulk.Applications.List)}, &yarn.Nodes{Hosts: slices.Clone(bulk.Nodes.Hosts)}
+		for i := range bulk.Applications.List {
+			bulk.Applications.List[i].Name, bulk.Applications.List[i].User = hostileText, `"`+hostileText
+		}
+		for i := range bulk.Restated.Hosts {
+			bulk.Restated.Hosts[i].HealthReport, bulk.Restated.Hosts[i].Rack = hostileText, hostileText
 		}
 	}
-	if page := get(server.URL + "/ops/yarn/?q=TEAM_1999"); !strings.Contains(page, "team_1999<") || strings.Contains(page, "team_1998") {
-		t.Error("the filter does not find the one queue")
+	return &s
+}
+
+func TestLiveEveryPageInABrowser(t *testing.T) {
+	t.Parallel()
+	r := replay(t, must(lab.Scenarios("demo"))[0], "3.4.1", collectors.Options{})
+	history, moment := incident.New("east", nil), slices.IndexFunc(r.snapshots, func(s *snapshot.Snapshot) bool { return len(s.Dumps) == 3 })
+	for _, s := range r.snapshots[:moment] {
+		history.Observe(withHostileText(*s))
+	}
+	agent := replay(t, must(lab.Scenarios("real-memory"))[0], "3.4.1", collectors.Options{}).agents["n1.lab"]
+	views := []*exporter.View{
+		exporter.NewView(exporter.ViewOptions{Cluster: "east", History: history}), exporter.NewView(exporter.ViewOptions{Cluster: "agent", Node: true}),
+	}
+	for i, s := range []*snapshot.Snapshot{withManyQueues(*r.snapshots[moment]), agent.last()} {
+		go views[i].Run(t.Context())
+		views[i].Publish(withHostileText(*s))
+	}
+	handler, routes := exporter.New(exporter.Options{RoutePrefix: "/ops/yarn", Recording: "demo"}, views...), http.NewServeMux()
+	server := httptest.NewServer(routes)
+	defer server.Close()
+	var dead atomic.Bool
+	routes.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
+		if dead.Load() {
+			http.Error(w, "a proxy's page", http.StatusBadGateway)
+		} else {
+			handler.ServeHTTP(w, r)
+		}
+	})
+	routes.HandleFunc("/die", func(http.ResponseWriter, *http.Request) { dead.Store(true) })
+	routes.HandleFunc("/tick", func(http.ResponseWriter, *http.Request) {
+		next := withHostileText(*withManyQueues(*r.snapshots[moment]))
+		next.Taken = next.Taken.Add(time.Second)
+		views[0].Publish(next)
+		eventually(t, minute, "the next snapshot", func() bool {
+			return strings.Contains(get(server.URL+"/ops/yarn/?cluster=east"), next.Taken.UTC().Format("15:04:05 UTC")+" · <a")
+		})
+	})
+	routes.HandleFunc("/inspector", func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "<!doctype html>"+inspector) })
+
+	const want = "faults= asText=/,/agent,/applications/*east,/applicationseast,/east,/incidents,/incidents/*east,/incidentseast," +
+		"/nodes/*east,/nodeseast,/queues/*east,/runbooks/*east,/searcheast kept=true warned=true "
+	for scheme, background := range map[string]string{"1": "rgb(245,246,248)", "0": "rgb(17,20,25)"} {
+		dead.Store(false)
+		views[0].Publish(withHostileText(*withManyQueues(*r.snapshots[moment])))
+		eventually(t, minute, "the page is ready", func() bool { return get(server.URL+"/ops/yarn/-/ready") != "" })
+		page := chromium(t, "--dump-dom", "--virtual-time-budget=60000", "--blink-settings=preferredColorScheme="+scheme, server.URL+"/inspector")
+		if got := regexp.MustCompile(`<pre>RESULT (.*)</pre>`).FindStringSubmatch(page); got == nil || got[1] != want+background {
+			t.Errorf("got  %v\nwant %s", got[min(1, len(got)):], want+background)
+		}
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os/exec"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -52,7 +53,40 @@ func BenchmarkActivitiesHeap(b *testing.B) {
 			growth(yarn.ActivityEndpoint("n2.lab").Path) // Loads classes and fills caches.
 			b.ReportMetric(growth(yarn.ActivityEndpoint("n1.lab").Path), "B/reserved")
 			b.ReportMetric(growth(yarn.ActivityEndpoint("n2.lab").Path), "B/offered")
+			b.ReportMetric(growth(yarn.ActivityEndpoint("").Path), "B/any")
 			b.ReportMetric(growth(yarn.InfoEndpoint().Path), "B/control")
+		})
+	}
+}
+
+// BenchmarkProbeTime gives the median time of each probe as a multiple of that of /metrics, and the size of a thread dump.
+func BenchmarkProbeTime(b *testing.B) {
+	for _, release := range []string{"2.10.2", "3.4.1"} {
+		b.Run(release, func(b *testing.B) {
+			l := must(lab.Start(release))
+			defer func() { _ = l.Stop() }()
+			must(l.Do("start"))
+			must(l.Do("node 8192 8 count=50"))
+			median := func(path string) float64 {
+				var times []float64
+				for range 101 {
+					began := time.Now()
+					get(l.URLs[0] + path)
+					times = append(times, time.Since(began).Seconds())
+				}
+				slices.Sort(times)
+				return times[len(times)/2]
+			}
+			median(yarn.TotalsEndpoint().Path) // Warms the JVM.
+			control := median(yarn.TotalsEndpoint().Path)
+			b.ReportMetric(1000*control, "ms/metrics")
+			for name, path := range map[string]string{
+				"stacks": yarn.ThreadsEndpoint().Path, "activities": yarn.ActivityEndpoint("").Path, "labels": yarn.LabelsEndpoint().Path,
+				"conf": yarn.SettingEndpoint("yarn.scheduler.minimum-allocation-mb").Path,
+			} {
+				b.ReportMetric(median(path)/control, "times/"+name)
+			}
+			b.ReportMetric(float64(len(get(l.URLs[0]+yarn.ThreadsEndpoint().Path))), "B/dump")
 		})
 	}
 }

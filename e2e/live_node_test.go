@@ -16,7 +16,7 @@ import (
 	"time"
 
 	"yarn_exporter/e2e/lab"
-	"yarn_exporter/internal/diagnose"
+	"yarn_exporter/internal/finding"
 	"yarn_exporter/internal/yarntest"
 )
 
@@ -30,16 +30,16 @@ func startNodeLab(t *testing.T, script, release string, settings ...string) *lab
 	return startLabAs(t, script, release, nil, append(settings, "start")...)
 }
 
-func findings(address string) []diagnose.Finding {
-	var reply struct{ Findings []diagnose.Finding }
+func findings(address string) []finding.Finding {
+	var reply struct{ Findings []finding.Finding }
 	_ = json.Unmarshal([]byte(get("http://"+address+"/api/v1/findings")), &reply)
 	return reply.Findings
 }
 
-// census has the counts of live, leaked_empty, leaked_populated and unknown.
-func census(agent string) (counts [4]float64) {
+// summary has the counts of live, leaked_empty, leaked_populated and unknown.
+func summary(agent string) (counts [4]float64) {
 	samples := yarntest.Samples(get("http://" + agent + "/metrics"))
-	for i, state := range diagnose.CgroupStates() {
+	for i, state := range finding.CgroupStates() {
 		counts[i] = samples[yarntest.Series("yarn_nodemanager_cgroups", "state", state)]
 	}
 	return counts
@@ -49,7 +49,7 @@ func census(agent string) (counts [4]float64) {
 func agrees(t *testing.T, l *lab.Lab, agent string, live, empty, populated float64) {
 	t.Helper()
 	eventually(t, minute, fmt.Sprintf("%v live, %v empty and %v populated", live, empty, populated), func() bool {
-		return census(agent) == [4]float64{live, empty, populated, 0}
+		return summary(agent) == [4]float64{live, empty, populated, 0}
 	})
 	var got []string
 	for _, f := range findings(agent) {
@@ -92,7 +92,7 @@ func TestLiveLeakedCgroups(t *testing.T) {
 			agrees(t, l, agent, 2, 1, 2)
 
 			do(t, l, "kill-nm")
-			eventually(t, minute, "all are unknown", func() bool { return census(agent) == [4]float64{0, 0, 0, 5} })
+			eventually(t, minute, "all are unknown", func() bool { return summary(agent) == [4]float64{0, 0, 0, 5} })
 			if output, err := sweep(); err == nil || len(must(filepath.Glob(l.Facts["cgroups"]+"/container_*"))) != 5 {
 				t.Fatalf("a sweep without a NodeManager must fail, and remove nothing: %s", output)
 			}
@@ -118,7 +118,7 @@ func TestLiveCleanContainersNeverLeak(t *testing.T) {
 			done, readings := make(chan struct{}), make(chan int)
 			go func() {
 				for busy := 0; ; {
-					counts := census(agent)
+					counts := summary(agent)
 					if counts[1]+counts[2] > 0 {
 						t.Errorf("a false leak: %+v", findings(agent))
 					}

@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"fmt"
 	"os/exec"
 	"slices"
 	"strings"
@@ -81,7 +82,7 @@ func TestLiveEveryDashboardQueryHasData(t *testing.T) {
 	runUntil(t, l, commands, "mark begins reservation_stuck")
 	do(t, l, "release nightly-load")
 	eventually(t, 2*minute, "the faults show", func() bool {
-		return query(stack.prometheus, `count(yarn_reservation_stuck) + count(yarn_am_blacklisted) + count(yarn_containers_assigned_per_second)`, time.Now()) > 0
+		return query(stack.prometheus, `count(yarn_reservation_stuck) + count(yarn_am_blacklisted) + count(yarn_node_silent) + count(yarn_containers_assigned_per_second)`, time.Now()) > 0
 	})
 	stack.checkDashboards(t, false)
 }
@@ -110,4 +111,21 @@ func TestLiveOneCauseGivesOneNotification(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 	stack.wantSilence(t, 10*time.Second)
+}
+
+func TestLiveARackThatDiesIsOneNotification(t *testing.T) {
+	t.Parallel()
+	l, _ := startLab(t, "quiet-dead-node")
+	for _, command := range []string{"node 4096 4 count=2", "node 4096 4 count=40 rack=/r2"} {
+		do(t, l, command)
+	}
+	stack := startStack(t, startExporter(t, l, "--cluster.name=lab"), withoutAgents)
+	do(t, l, "wait 35")
+	for n := 3; n <= 42; n++ {
+		do(t, l, fmt.Sprintf("silence n%d.lab", n))
+	}
+	if n := stack.next(t); n.Receiver != "ticket" || len(n.Alerts) != 40 || n.Alerts[0].Labels["alertname"] != "YarnNodeSilent" {
+		t.Fatalf("%d alerts: %+v", len(n.Alerts), n)
+	}
+	stack.wantSilence(t, 15*time.Second)
 }

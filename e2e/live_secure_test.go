@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"yarn_exporter/e2e/lab"
-	"yarn_exporter/internal/diagnose"
+	"yarn_exporter/internal/finding"
 )
 
 // kdcLogins counts the tickets for the web service that the lab's KDC has given us.
@@ -72,8 +72,8 @@ func TestLiveKerberosOverHTTPS(t *testing.T) {
 	eventually(t, minute, "the second is followed", up(strings.TrimPrefix(l.URLs[1], "http://127.0.0.1")))
 	runUntil(t, l, must(lab.Scenarios("reservation-host"))[0].Commands[1:], "release filler")
 	eventually(t, minute, "the stuck reservation is confirmed", func() bool {
-		return slices.ContainsFunc(findings(exporter), func(f diagnose.Finding) bool {
-			return f.Kind == diagnose.ReservationStuck && f.Confidence == diagnose.Confirmed && f.Node == "n3.lab" && f.Application == l.Timeline.Application("victim")
+		return slices.ContainsFunc(findings(exporter), func(f finding.Finding) bool {
+			return f.Kind == finding.ReservationStuck.Name && f.Confidence == finding.Confirmed && f.Node == "n3.lab" && f.Application == l.Timeline.Application("victim")
 		})
 	})
 	// One for each ResourceManager in a ticket's life, and far fewer than requests.

@@ -14,7 +14,9 @@ import (
 	"yarn_exporter/collectors"
 	"yarn_exporter/e2e/lab"
 	"yarn_exporter/internal/families"
+	"yarn_exporter/internal/followup"
 	"yarn_exporter/internal/snapshot"
+	"yarn_exporter/internal/yarn"
 	"yarn_exporter/internal/yarntest"
 )
 
@@ -24,7 +26,8 @@ func everything() collectors.Options {
 
 func pageOf(s *snapshot.Snapshot) string {
 	var bulk bytes.Buffer
-	dropped := families.Bulk(&bulk, s)
+	dropped := families.Bulk(&bulk, s).With(families.Derived(&bulk, s))
+	families.Usage(&bulk, s)
 	return string(families.Live(bulk.Bytes(), s, dropped))
 }
 
@@ -75,12 +78,9 @@ func expected(timeline lab.Timeline) map[string]float64 {
 // marked has the series that a scenario names itself.
 func marked(timeline lab.Timeline) map[string]float64 {
 	want := map[string]float64{}
-	for _, event := range timeline {
-		if event.Words[0] == "mark" && event.Words[1] == "shows" {
-			number, inGiB := strings.CutSuffix(strings.Replace(event.Words[3], "absent", "NaN", 1), "GiB")
-			if want[event.Words[2]] = must(strconv.ParseFloat(number, 64)); inGiB {
-				want[event.Words[2]] *= 1 << 30
-			}
+	for _, mark := range timeline.Marks() {
+		if mark.Words[1] == "shows" {
+			want[mark.Words[2]] = markedValue(mark.Words[3])
 		}
 	}
 	return want
@@ -120,30 +120,20 @@ func TestThePageSaysWhatTheLabRan(t *testing.T) {
 		last := r.snapshots[len(r.snapshots)-1]
 		checkPage(t, r.timeline, pageOf(last))
 		for _, source := range last.Sources {
-			if source.Err != nil {
+			// These recordings are of the first release, which did not ask for these.
+			isNewer := slices.Contains([]string{followup.Setting.Source, followup.Labels.Source, "ended_applications"}, source.Name)
+			if source.Err != nil && (!isNewer || source.Err.Cause != yarn.Unrecorded) {
 				t.Errorf("%s: %v", source.Name, source.Err)
 			}
 		}
 	})
 }
 
-func TestWaitsShowInTheMetrics(t *testing.T) {
-	for _, glob := range []string{"am-blacklisted", "waiting-limits"} {
-		eachRecording(t, glob, collectors.Options{}, func(t *testing.T, r replayed) {
-			want := marked(r.timeline)
-			if len(want) == 0 {
-				t.Fatal("the scenario names no series")
-			}
-			yarntest.WantSamples(t, yarntest.Samples(pageOf(r.snapshots[len(r.snapshots)-1])), want)
-		})
-	}
-}
-
 func TestGoldenPages(t *testing.T) {
 	for _, glob := range []string{"cluster-capacity", "cluster-fair"} {
 		eachRecording(t, glob, everything(), func(t *testing.T, r replayed) {
 			page := pageOf(r.snapshots[len(r.snapshots)-1])
-			yarntest.Promtool(t, page, "check", "metrics")
+			yarntest.Lint(t, page)
 			// Help and types are in docs/metrics.md.
 			lines := slices.DeleteFunc(slices.Collect(strings.Lines(page)), func(line string) bool { return line[0] == '#' })
 			slices.Sort(lines)

@@ -3,7 +3,11 @@
 package e2e
 
 import (
+	"bytes"
 	"os"
+	"path/filepath"
+	"slices"
+	"strings"
 	"testing"
 
 	"yarn_exporter/collectors"
@@ -19,6 +23,8 @@ type replayed struct {
 	release   string
 	timeline  lab.Timeline
 	snapshots []*snapshot.Snapshot
+	// agents has those beside real NodeManagers, by host.
+	agents map[string]replayed
 }
 
 func must[T any](value T, err error) T {
@@ -50,9 +56,39 @@ func replay(t *testing.T, scenario lab.Scenario, release string, options collect
 	}
 	defer file.Close()
 	r := replayed{scenario: scenario, release: release, timeline: must(lab.LoadTimeline(scenario.TimelinePath(release)))}
+	if err := r.timeline.TakeMarks(scenario); err != nil {
+		t.Fatal(err)
+	}
 	player := must(recording.NewPlayer(file, yarn.DefaultMaxReplyBytes))
 	if err := player.Play(t.Context(), player.Header.Started, options, func(s *snapshot.Snapshot, _ bool) { r.snapshots = append(r.snapshots, s) }); err != nil {
 		t.Fatal(err)
 	}
+	r.agents = map[string]replayed{}
+	for _, path := range must(filepath.Glob(scenario.AgentPath(release, "*"))) {
+		host := strings.TrimSuffix(strings.TrimPrefix(filepath.Base(path), scenario.Name+"."), ".rec")
+		r.agents[host] = r.replayAgent(t, host)
+	}
+	r.timeline = marksOf(r.timeline, "")
 	return r
+}
+
+func (r replayed) replayAgent(t *testing.T, host string) replayed {
+	t.Helper()
+	agent := replayed{scenario: r.scenario, release: r.release, timeline: marksOf(r.timeline, host)}
+	player := must(recording.NewPlayer(bytes.NewReader(must(os.ReadFile(r.scenario.AgentPath(r.release, host)))), yarn.DefaultMaxReplyBytes))
+	if err := player.PlayNode(t.Context(), lab.AgentOptions(), func(s *snapshot.Snapshot) { agent.snapshots = append(agent.snapshots, s) }); err != nil {
+		t.Fatal(err)
+	}
+	return agent
+}
+
+// marksOf leaves only the marks for one node's agent, or for the server.
+func marksOf(timeline lab.Timeline, agent string) (own lab.Timeline) {
+	for _, e := range timeline {
+		if e.Words[0] != "mark" || lab.Facts(e.Words)["agent"] == agent {
+			e.Words = slices.DeleteFunc(slices.Clone(e.Words), func(word string) bool { return word == "agent="+agent })
+			own = append(own, e)
+		}
+	}
+	return own
 }

@@ -1,15 +1,16 @@
 package e2e
 
 import (
+	"flag"
 	"fmt"
 	"os"
 	"slices"
 	"strings"
 	"testing"
 
-	"yarn_exporter/collectors"
 	"yarn_exporter/e2e/lab"
-	"yarn_exporter/internal/diagnose"
+	"yarn_exporter/internal/detect/all"
+	"yarn_exporter/internal/finding"
 	"yarn_exporter/internal/yarntest"
 )
 
@@ -42,11 +43,18 @@ func TestScorecard(t *testing.T) {
 				continue
 			}
 			t.Run(scenario.Name+"/"+release, func(t *testing.T) {
-				r := replay(t, scenario, release, collectors.Options{})
+				r := replay(t, scenario, release, everything())
+				r.checkMarks(t)
 				result := r.check(t)
+				for _, agent := range r.agents {
+					agent.checkMarks(t)
+					own := agent.check(t)
+					result.faults, result.unfounded = append(result.faults, own.faults...), append(result.unfounded, own.unfounded...)
+				}
 				cells[len(cells)-1], unfounded = result.cell(), unfounded+len(result.unfounded)
 				for _, f := range result.faults {
 					name := f.Kind
+					covered["kind "+name] = true
 					if detail := f.Facts["cause"] + f.Facts["reason"]; detail != "" {
 						name = detail
 					}
@@ -58,17 +66,23 @@ func TestScorecard(t *testing.T) {
 		}
 		fmt.Fprintf(&table, "| %s | %s | %s |\n", scenario.Name, strings.Join(due, ", "), strings.Join(cells, " | "))
 	}
+	// A failed or partial run must not reach the docs.
+	if t.Failed() || strings.Contains(flag.Lookup("test.run").Value.String(), "/") {
+		return
+	}
 	fmt.Fprintf(&table, "\nFalse findings: %d.\n", unfounded)
 	if os.Getenv("SCORECARD") != "" {
 		fmt.Print(table.String())
 	}
-	for _, name := range slices.Concat(diagnose.Causes(), diagnose.Reasons()) {
+	for _, kind := range all.OfCluster().Kinds {
+		if !covered["kind "+kind.Name] && kind.Name != finding.NoActiveResourceManager.Name {
+			t.Errorf("no scenario shows %s", kind.Name)
+		}
+	}
+	for _, name := range slices.Concat(finding.StallCauses(), finding.WaitReasons()) {
 		if !covered[name] {
 			t.Errorf("no scenario shows %s", name)
 		}
 	}
-	const marker = "<!-- From here on, written by \"make generated\". -->\n"
-	path := lab.Path("docs", "detection.md")
-	prose, _, _ := strings.Cut(string(must(os.ReadFile(path))), marker)
-	yarntest.Golden(t, path, prose+marker+table.String())
+	yarntest.GoldenSection(t, lab.Path("docs", "detection.md"), "scorecard", table.String())
 }

@@ -33,8 +33,8 @@ const withAgents, withoutAgents = true, false
 
 func projectFile(name string) string { return string(must(os.ReadFile(lab.Path(name)))) }
 
-// hurried sets the durations of some keys.
-func hurried(text, keys, duration string) string {
+// withDurations sets the durations of some keys.
+func withDurations(text, keys, duration string) string {
 	return regexp.MustCompile(`(?m)^(\s*(?:`+keys+`)): \w+$`).ReplaceAllString(text, "$1: "+duration)
 }
 
@@ -49,8 +49,10 @@ func startAlertmanager(t *testing.T) (address string, s *stack) {
 		s.received <- n
 	}))
 	t.Cleanup(webhook.Close)
+	// The wait for the nodes of a rack must still cover a poll.
+	config := withDurations(strings.Replace(projectFile("rules/alertmanager.yml"), "group_wait: 1m", "group_wait:  25s", 1), "group_wait|group_interval", "4s")
 	dir := yarntest.WriteTree(t, t.TempDir(), map[string]string{
-		"alertmanager.yml": strings.ReplaceAll(hurried(projectFile("rules/alertmanager.yml"), "group_wait|group_interval", "4s"), "http://127.0.0.1:5001", webhook.URL),
+		"alertmanager.yml": strings.ReplaceAll(config, "http://127.0.0.1:5001", webhook.URL),
 		"yarn.tmpl":        projectFile("rules/yarn.tmpl"),
 	})
 	return startDaemon(t, "prometheus-alertmanager", "--config.file="+filepath.Join(dir, "alertmanager.yml"), "--storage.path="+t.TempDir(), "--cluster.listen-address="), s
@@ -64,10 +66,10 @@ func startStack(t *testing.T, exporter string, agents bool) *stack {
 		config, _, _ = strings.Cut(config, "  - job_name: yarn-nodes")
 	}
 	// The alerts on the monitoring itself must outlast its start.
-	faults, monitoring, _ := strings.Cut(hurried(projectFile("rules/alerts.yml"), "keep_firing_for", "2s"), "- alert: YarnNodeAgentDown")
+	faults, monitoring, _ := strings.Cut(withDurations(projectFile("rules/alerts.yml"), "keep_firing_for", "2s"), "- alert: YarnNodeAgentDown")
 	dir := yarntest.WriteTree(t, t.TempDir(), map[string]string{
-		"deploy/prometheus.yml": hurried(config, "scrape_interval|evaluation_interval|refresh_interval", "3s"),
-		"rules/alerts.yml":      hurried(faults, "for", "2s") + "- alert: YarnNodeAgentDown" + hurried(monitoring, "for", "1m"),
+		"deploy/prometheus.yml": withDurations(config, "scrape_interval|evaluation_interval|refresh_interval", "3s"),
+		"rules/alerts.yml":      withDurations(faults, "for", "2s") + "- alert: YarnNodeAgentDown" + withDurations(monitoring, "for", "1m"),
 		"rules/recording.yml":   projectFile("rules/recording.yml"),
 	})
 	s.prometheus = startDaemon(t, "prometheus", "--config.file="+filepath.Join(dir, "deploy", "prometheus.yml"), "--storage.tsdb.path="+t.TempDir())
@@ -100,7 +102,7 @@ func (s *stack) checkDashboards(t *testing.T, agents bool) {
 	deadline, checked := time.Now().Add(minute), 0
 	for _, board := range boards.All() {
 		for _, promQL := range board.Queries("lab", "1m") {
-			if strings.Contains(promQL, "yarn_nodemanager_") != agents {
+			if strings.Contains(promQL, "yarn_nodemanager_") != agents || board.Name == "usage" { // That one has tests of its own.
 				continue
 			}
 			for checked++; !(query(s.prometheus, "count("+promQL+")", time.Now()) > 0); time.Sleep(time.Second) {

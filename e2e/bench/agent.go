@@ -53,7 +53,14 @@ func measureScans(leaked int) (seconds, requests float64) {
 func measureAgent(t *table) {
 	tenth, _ := measureScans(2000)
 	full, requests := measureScans(20_000)
-	t.add("The agent's scan of 20,000 leaks", "0.5 s, 12 times", full < 0.5 && full <= 12*tenth, "%.2f s, %.1f times that of 2,000; %.0f requests a poll", full, full/tenth, requests)
+	t.add("The agent's scan of 20,000 leaks", "0.5 s, 12 times", full < 0.5 && full <= 12*tenth,
+		"%.2f s, %.1f times that of 2,000; %.0f requests a poll", full, full/tenth, requests)
+
+	leaking := startNode(0, 20_000)
+	took := await("all leaks", time.Second,
+		func() bool { return leaking.samples()[`yarn_nodemanager_cgroups{state="leaked_empty"}`] == 20_000 })
+	leaking.close()
+	t.add("The agent confirms 20,000 leaks", "300 s", took <= 5*time.Minute, "%.0f s", took.Seconds())
 
 	n := startNode(50, 5)
 	defer n.close()
@@ -61,5 +68,6 @@ func measureAgent(t *table) {
 	cpu := n.cpu()
 	scrapeUntil(n.url+"/metrics", 1, 15*time.Second, func() { time.Sleep(time.Minute) })
 	core := (n.cpu() - cpu) / 60
-	t.add("The agent with 50 containers", "30 MB, 0.5% of a core", n.peakMiB()*mib < 30e6 && core < 0.005, "%.0f MB, %.2f%% of a core", n.peakMiB()*mib/1e6, 100*core)
+	t.add("The agent with 50 containers", "30 MB, 0.5% of a core",
+		n.peakMiB()*mib < 30e6 && core < 0.005, "%.0f MB, %.2f%% of a core", n.peakMiB()*mib/1e6, 100*core)
 }

@@ -30,6 +30,18 @@ type series struct {
 	kind        prometheus.ValueType
 	value       float64
 	labels      []string
+	histogram   *dto.Histogram
+}
+
+func (s series) metric() prometheus.Metric {
+	if s.histogram == nil {
+		return prometheus.MustNewConstMetric(s.description, s.kind, s.value, s.labels...)
+	}
+	buckets := map[float64]uint64{}
+	for _, bucket := range s.histogram.GetBucket() {
+		buckets[bucket.GetUpperBound()] = bucket.GetCumulativeCount()
+	}
+	return prometheus.MustNewConstHistogram(s.description, s.histogram.GetSampleCount(), s.histogram.GetSampleSum(), buckets, s.labels...)
 }
 
 type resource struct{ Memory, VCores float64 }
@@ -67,7 +79,10 @@ type replies struct {
 			NodeHostName, Rack, State, Version             string
 			NumContainers, LastHealthUpdate                float64
 			UsedResource, AvailableResource, TotalResource resource
-			ResourceUtilization                            struct{ NodePhysicalMemoryMB, NodeCPUUsage, AggregatedContainersPhysicalMemoryMB, ContainersCPUUsage float64 }
+			ResourceUtilization                            struct {
+				NodePhysicalMemoryMB, NodeCPUUsage                       float64
+				AggregatedContainersPhysicalMemoryMB, ContainersCPUUsage float64
+			}
 		}
 	}
 	Scheduler struct{ SchedulerInfo queue }
@@ -85,7 +100,9 @@ type replies struct {
 }
 
 func bulkPaths() []string {
-	return []string{yarn.NodesEndpoint().Path, yarn.SchedulerEndpoint().Path, yarn.ApplicationsEndpoint().Path, yarn.QueueBeansEndpoint().Path}
+	return []string{
+		yarn.NodesEndpoint().Path, yarn.SchedulerEndpoint().Path, yarn.ApplicationsEndpoint().Path, yarn.QueueBeansEndpoint().Path,
+	}
 }
 
 func (baseline) Describe(chan<- *prometheus.Desc) {}
@@ -99,7 +116,7 @@ func (b baseline) Collect(out chan<- prometheus.Metric) {
 		check(reply.Body.Close())
 	}
 	for _, s := range b.series {
-		out <- prometheus.MustNewConstMetric(s.description, s.kind, s.value, s.labels...)
+		out <- s.metric()
 	}
 }
 
@@ -109,6 +126,7 @@ func serveBaseline(hadoop, address string) {
 		var description *prometheus.Desc
 		for _, m := range family.GetMetric() {
 			s := series{kind: prometheus.GaugeValue, value: m.GetGauge().GetValue() + m.GetCounter().GetValue()}
+			s.histogram = m.GetHistogram()
 			if family.GetType() == dto.MetricType_COUNTER {
 				s.kind = prometheus.CounterValue
 			}
@@ -125,5 +143,7 @@ func serveBaseline(hadoop, address string) {
 	}
 	registry := prometheus.NewRegistry()
 	registry.MustRegister(b)
-	log.Fatal((&http.Server{Addr: address, Handler: promhttp.HandlerFor(registry, promhttp.HandlerOpts{}), ReadHeaderTimeout: time.Minute}).ListenAndServe())
+	log.Fatal((&http.Server{
+		Addr: address, Handler: promhttp.HandlerFor(registry, promhttp.HandlerOpts{}), ReadHeaderTimeout: time.Minute,
+	}).ListenAndServe())
 }

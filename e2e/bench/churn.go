@@ -15,7 +15,8 @@ import (
 	"yarn_exporter/internal/yarn"
 )
 
-const churnPolls = 200
+// The history of applications, which is bounded, has filled by earlyPolls.
+const earlyPolls, churnPolls = 120, 300
 
 // skipping is a clock that waits for nothing but replies.
 type skipping struct{ now atomic.Pointer[time.Time] }
@@ -30,8 +31,8 @@ func (c *skipping) Wake(at time.Time, busy bool) <-chan time.Time {
 	return time.After(0)
 }
 
-// churn runs the exporter's packages through many polls, which would take the binary an hour. It prints the live
-// heap in MiB after a tenth of them and at the end. PROFILE names a file for a CPU profile.
+// churn runs the exporter's packages through many polls, which would take the binary hours. It prints the live
+// heap in MiB after earlyPolls and at the end. PROFILE names a file for a CPU profile.
 func churn(hadoop string) {
 	if file := os.Getenv("PROFILE"); file != "" {
 		check(pprof.StartCPUProfile(must(os.Create(file))))
@@ -48,7 +49,7 @@ func churn(hadoop string) {
 		if view.Publish(s); s.Bulk.Applications == last {
 			return
 		}
-		if last, polls = s.Bulk.Applications, polls+1; polls == churnPolls/10 || polls == churnPolls {
+		if last, polls = s.Bulk.Applications, polls+1; polls == earlyPolls || polls == churnPolls {
 			time.Sleep(time.Second) // For the rendering.
 			runtime.GC()
 			var memory runtime.MemStats

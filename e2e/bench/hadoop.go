@@ -60,7 +60,8 @@ func (l bigLab) load() int {
 	l.do(capacity+"root.queues %s", repeat(labLeaves/leavesPerParent, func(p int) string { return fmt.Sprint("org", p) }))
 	for p := range labLeaves / leavesPerParent {
 		l.do(capacity+"root.org%d.capacity %d", p, 100*leavesPerParent/labLeaves)
-		l.do(capacity+"root.org%d.queues %s", p, repeat(leavesPerParent, func(i int) string { return fmt.Sprint("team", p*leavesPerParent+i) }))
+		l.do(capacity+"root.org%d.queues %s",
+			p, repeat(leavesPerParent, func(i int) string { return fmt.Sprint("team", p*leavesPerParent+i) }))
 	}
 	for i := range labLeaves {
 		l.do(capacity+"%s.capacity %d", leafPath(i), 100/leavesPerParent)
@@ -86,7 +87,8 @@ func (l bigLab) webCPU() (seconds float64) {
 	for second := 0; second <= 60; second++ {
 		for _, thread := range must(procfs.AllThreads(l.pid)) {
 			name, _ := thread.Comm()
-			if stat, err := thread.Schedstat(); err == nil && (strings.HasPrefix(name, "qtp") || strings.HasPrefix(name, "prometheus-http")) {
+			servesHTTP := strings.HasPrefix(name, "qtp") || strings.HasPrefix(name, "prometheus-http")
+			if stat, err := thread.Schedstat(); err == nil && servesHTTP {
 				if second > 0 {
 					seconds += float64(stat.RunningNanoseconds-last[thread.PID]) / 1e9
 				}
@@ -142,7 +144,8 @@ func measureHadoop(t *table) {
 	ours := (l.webCPU() + l.webCPU()) / 2
 	interval := p.samples()[`yarn_exporter_source_interval_seconds{source="nodes"}`]
 	p.stop()
-	t.add("Real ResourceManager's CPU a minute, at 1,000 nodes", "jmx_exporter's", ours <= jmx, "%.2f s with bulk polls every %.0f s; jmx_exporter %.2f s; /prom %.2f s", ours, interval, jmx, prom)
+	t.add("Real ResourceManager's CPU a minute, at 1,000 nodes", "jmx_exporter's", ours <= jmx,
+		"%.2f s with bulk polls every %.0f s; jmx_exporter %.2f s; /prom %.2f s", ours, interval, jmx, prom)
 	measureTheMinute(t, l)
 }
 
@@ -206,10 +209,11 @@ func measureTheMinute(t *table, l bigLab) {
 	l.do("blacklist app%d %s", victim, host)
 	took, samples := finds("reservation_stuck critical "+host+";"), p.samples()
 	t.add("A stuck reservation among 200 healthy ones, with bulk replies delayed by 3 s", "60 s", took <= 60,
-		"%.0f s and %.0f requests for activities, with bulk polls every %.0f s", took, samples[`yarn_exporter_source_requests_total{source="activities"}`], samples[bulkInterval])
+		"%.0f s and %.0f requests for activities, with bulk polls every %.0f s", took,
+		samples[`yarn_exporter_source_requests_total{source="activities"}`], samples[bulkInterval])
 	l.do("unblacklist app%d %s", victim, host)
 	took = finds("")
-	t.add("Its cure", "60 s", took <= 60, "%.0f s", took)
+	t.add("Its end, after the fix", "60 s", took <= 60, "%.0f s", took)
 	l.do("freeze SchedulerEventDispatcher.*|.*AsyncScheduleThread")
 	took = finds("scheduler_stalled critical;")
 	t.add("A stalled scheduler, likewise", "60 s", took <= 60, "%.0f s", took)

@@ -1,6 +1,6 @@
 // Command bench measures the exporter against its targets. docs/performance.md explains each figure.
 //
-// usage: bench [scale] [agent] [hadoop]
+// usage: bench [scale] [stress] [agent] [hadoop]
 package main
 
 import (
@@ -43,7 +43,7 @@ func main() {
 	for _, part := range []struct {
 		name string
 		run  func(*table)
-	}{{"scale", measureScale}, {"agent", measureAgent}, {"hadoop", measureHadoop}} {
+	}{{"scale", measureScale}, {"stress", measureStress}, {"agent", measureAgent}, {"hadoop", measureHadoop}} {
 		if len(args) == 0 || slices.Contains(args, part.name) {
 			part.run(&results)
 		}

@@ -101,7 +101,7 @@ func await(what string, every time.Duration, holds func() bool) time.Duration {
 	began := time.Now()
 	for ; !holds(); time.Sleep(every) {
 		if time.Since(began) > 10*time.Minute {
-			panic("in vain: " + what)
+			panic("timed out: " + what)
 		}
 	}
 	return time.Since(began)

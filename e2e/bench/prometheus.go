@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"log"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -18,10 +19,12 @@ import (
 func measurePrometheus(t *table, exporter process) {
 	dir, address := must(os.MkdirTemp("", "bench")), freeAddress()
 	defer os.RemoveAll(dir)
-	config := fmt.Sprintf("global: {scrape_interval: 15s, evaluation_interval: 15s}\nrule_files: [%q, %q]\nscrape_configs: [{job_name: yarn, static_configs: [{targets: [%q], labels: {yarn_cluster: big}}]}]",
+	config := fmt.Sprintf("global: {scrape_interval: 15s, evaluation_interval: 15s}\nrule_files: [%q, %q]\nscrape_configs: [{job_name: "+
+		"yarn, static_configs: [{targets: [%q], labels: {yarn_cluster: big}}]}]",
 		lab.Path("rules", "alerts.yml"), lab.Path("rules", "recording.yml"), strings.TrimPrefix(exporter.url, "http://"))
 	check(os.WriteFile(filepath.Join(dir, "config.yml"), []byte(config), 0o600))
-	p := start(address, "prometheus", "--config.file="+filepath.Join(dir, "config.yml"), "--storage.tsdb.path="+dir, "--log.level=error", "--web.listen-address="+address)
+	p := start(address, "prometheus", "--config.file="+filepath.Join(dir, "config.yml"),
+		"--storage.tsdb.path="+dir, "--log.level=error", "--web.listen-address="+address)
 	defer p.stop()
 	value := func(promQL string) float64 {
 		return gjson.Get(get(p.url+"/api/v1/query?query="+url.QueryEscape(promQL)), "data.result.0.value.1").Float()
@@ -39,10 +42,16 @@ func measurePrometheus(t *table, exporter process) {
 	var slowest time.Duration
 	for _, promQL := range queries {
 		began := time.Now()
-		reply := get(fmt.Sprintf("%s/api/v1/query_range?start=%d&end=%d&step=15&query=%s", p.url, began.Unix()-120, began.Unix(), url.QueryEscape(promQL)))
-		if slowest = max(slowest, time.Since(began)); gjson.Get(reply, "status").Str != "success" {
+		reply := get(fmt.Sprintf("%s/api/v1/query_range?start=%d&end=%d&step=15&query=%s",
+			p.url, began.Unix()-120, began.Unix(), url.QueryEscape(promQL)))
+		took := time.Since(began)
+		if took > time.Second {
+			log.Printf("%.2f s: %s", took.Seconds(), promQL)
+		}
+		if slowest = max(slowest, took); gjson.Get(reply, "status").Str != "success" {
 			panic(promQL + ": " + reply)
 		}
 	}
-	t.add(fmt.Sprintf("The slowest of %d rules and dashboard queries", len(queries)), "2 s", slowest < 2*time.Second, "%.2f s", slowest.Seconds())
+	t.add(fmt.Sprintf("The slowest of %d rules and dashboard queries", len(queries)),
+		"2 s", slowest < 2*time.Second, "%.2f s", slowest.Seconds())
 }

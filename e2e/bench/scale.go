@@ -89,7 +89,8 @@ func measureScale(t *table) {
 		s.Close()
 	}
 	ordinary, tenth := small[0], small[1]
-	t.add("100 nodes, 50 queues, 50 applications", "40 MiB, 1% of a core", ordinary.peakMiB <= 40 && ordinary.core <= 0.01, "%.0f MiB, %.2f%% of a core", ordinary.peakMiB, 100*ordinary.core)
+	t.add("100 nodes, 50 queues, 50 applications", "40 MiB, 1% of a core",
+		ordinary.peakMiB <= 40 && ordinary.core <= 0.01, "%.0f MiB, %.2f%% of a core", ordinary.peakMiB, 100*ordinary.core)
 
 	s := startStandIn(size{10_000, 2000, 5000})
 	defer s.Close()
@@ -100,7 +101,8 @@ func measureScale(t *table) {
 	s.mutex.Unlock()
 	var early, late float64
 	must(fmt.Sscan(string(must(exec.Command(os.Args[0], "churn", s.URL).Output())), &early, &late))
-	t.add("Live heap after 20 and 200 polls", "flat", late <= 1.05*early, "%.1f and %.1f MiB", early, late)
+	t.add(fmt.Sprintf("Live heap after %d and %d polls", earlyPolls, churnPolls), "flat", late <= 1.05*early,
+		"%.1f and %.1f MiB", early, late)
 }
 
 func measureFullSize(t *table, s *standIn, tenth costs) (page string) {
@@ -110,7 +112,8 @@ func measureFullSize(t *table, s *standIn, tenth costs) (page string) {
 	page = get(metrics)
 	var zipped bytes.Buffer
 	must(scrape(metrics, &zipped))
-	t.note("The page at 10,000 nodes, 2,000 queues, 5,000 applications", "%d series, %.1f MiB, %.1f gzipped", len(yarntest.Samples(page)), float64(len(page))/mib, float64(zipped.Len())/mib)
+	t.note("The page at 10,000 nodes, 2,000 queues, 5,000 applications", "%d series, %.1f MiB, %.1f gzipped",
+		len(yarntest.Samples(page)), float64(len(page))/mib, float64(zipped.Len())/mib)
 
 	var alone, crowded []time.Duration
 	var requests [2]int
@@ -137,14 +140,17 @@ func measureFullSize(t *table, s *standIn, tenth costs) (page string) {
 	check(p.Process.Signal(syscall.SIGCONT))
 	t.note("The baseline's scrape", "%.2f s, %.2f s of CPU, %.0f MiB", baselineScrape.Seconds(), baselineCPU, baselinePeak)
 	faster := func(what string, took, target time.Duration) {
-		t.add(what, fmt.Sprintf("%d times", target), baselineScrape/took >= target, "%.1f ms, %d times faster", 1000*took.Seconds(), baselineScrape/took)
+		t.add(what, fmt.Sprintf("%d times", target), baselineScrape/took >= target,
+			"%.1f ms, %d times faster", 1000*took.Seconds(), baselineScrape/took)
 	}
-	faster("A gzipped scrape, median", alone[len(alone)/2], 100)
+	faster("A gzipped scrape, median", alone[len(alone)/2], 300)
 	faster("p99 of 20 scrapers during a poll", crowded[len(crowded)*99/100], 20)
-	t.add("CPU for a full poll", "a third", full.poll <= baselineCPU/3, "%.2f s, %.2f of a baseline scrape", full.poll, full.poll/baselineCPU)
+	t.add("CPU for a full poll", "a quarter", full.poll <= baselineCPU/4,
+		"%.2f s, %.2f of a baseline scrape", full.poll, full.poll/baselineCPU)
 	t.note("CPU over time, with the light polls between", "%.1f%% of a core", 100*full.core)
-	t.add("Peak memory, scrapes included", "200 MiB", peak <= 200, "%.0f MiB", peak)
-	t.add("From a tenth of that size", "12 times", full.poll <= 12*tenth.poll && full.peakMiB <= 12*tenth.peakMiB, "%.1f times the CPU, %.1f times the memory", full.poll/tenth.poll, full.peakMiB/tenth.peakMiB)
+	t.add("Peak memory, scrapes included", "100 MiB", peak <= 100, "%.0f MiB", peak)
+	t.add("From a tenth of that size", "12 times", full.poll <= 12*tenth.poll && full.peakMiB <= 12*tenth.peakMiB,
+		"%.1f times the CPU, %.1f times the memory", full.poll/tenth.poll, full.peakMiB/tenth.peakMiB)
 	// A reading of the counter may fall on either side of the window's edge.
 	t.add("Requests in a poll, with 1 and 100 scrapers", "the same", requests[1] <= requests[0]+2, "%d and %d", requests[0], requests[1])
 	return page
@@ -178,5 +184,6 @@ func describeSeries(t *table, page string, of size) {
 			queues++
 		}
 	}
-	t.note("Series for each node, leaf queue, and user in a queue", "%.0f, %.0f and %.0f", nodes/float64(of.nodes), queues/float64(of.leaves), users/float64(2*of.leaves))
+	t.note("Series for each node, leaf queue, and user in a queue", "%.0f, %.0f and %.0f",
+		nodes/float64(of.nodes), queues/float64(of.leaves), users/float64(2*of.leaves))
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"compress/gzip"
 	"fmt"
 	"io"
 	"math/rand/v2"
@@ -44,10 +45,16 @@ type standIn struct {
 
 func startStandIn(of size) *standIn {
 	file := must(os.Open(lab.Path("e2e", "recordings", "3.4.1", "waiting-full.rec")))
-	s := &standIn{size: of, player: must(recording.NewPlayer(file, yarn.DefaultMaxReplyBytes)), next: make(chan []byte, 1), pause: 3 * time.Second}
+	s := &standIn{
+		size: of, player: must(recording.NewPlayer(file, yarn.DefaultMaxReplyBytes)), next: make(chan []byte, 1), pause: 3 * time.Second,
+	}
 	s.player.Wake(s.player.Header.Started.Add(s.player.Length), false)
 	s.fixed = map[string][]byte{
-		yarn.NodesEndpoint().Path: zipped(s.nodeList()), yarn.SchedulerEndpoint().Path: zipped(s.queueTree()), yarn.QueueBeansEndpoint().Path: []byte(s.queueBeans()),
+		yarn.NodesEndpoint().Path:      zipped(s.nodeList()),
+		yarn.SchedulerEndpoint().Path:  zipped(s.queueTree()),
+		yarn.QueueBeansEndpoint().Path: []byte(s.queueBeans()),
+		yarn.AcceptedEndpoint().Path:   zipped(`{"apps":{}}`),
+		yarn.NotRunningEndpoint().Path: zipped(`{"nodes":{}}`),
 	}
 	check(file.Close())
 	s.next <- s.applicationList(0)
@@ -94,7 +101,9 @@ func (s *standIn) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if body != nil && strings.HasPrefix(r.RequestURI, "/ws") {
 		w.Header().Set("Content-Encoding", "gzip")
 	}
-	if id := applicationID.FindString(r.RequestURI); id != "" {
+	if _, isEnded := yarn.Series(r.RequestURI); isEnded {
+		body = s.endedList()
+	} else if id := applicationID.FindString(r.RequestURI); id != "" {
 		model := gjson.Get(s.model(true), "id").Str
 		body = []byte(strings.ReplaceAll(s.recorded(strings.Replace(r.RequestURI, id, model, 1)), model, id))
 	} else if body == nil {
@@ -117,7 +126,8 @@ func repeat(n int, element func(i int) string) string {
 	return strings.Join(elements, ",")
 }
 
-var varying = regexp.MustCompile(`("(?:\w+MemoryMB|lastHealthUpdate|\w+Seconds|elapsedTime|Aggregate\w+|Apps(?:Submitted|Completed))" ?: ?)(\d+)`)
+var varying = regexp.MustCompile(`("(?:\w+MemoryMB|lastHealthUpdate|\w+Seconds|elapsedTime|` +
+	`Aggregate\w+|Apps(?:Submitted|Completed))" ?: ?)(\d+)`)
 
 // varied keeps the page from compressing as no real one would.
 func varied(text string, seed int) string {
@@ -131,8 +141,17 @@ func varied(text string, seed int) string {
 func (s *standIn) nodeList() string {
 	node := gjson.Get(s.recorded(yarn.NodesEndpoint().Path), "nodes.node.0")
 	return `{"nodes":{"node":[` + repeat(s.nodes, func(i int) string {
-		return varied(strings.NewReplacer(node.Get("nodeHostName").Str, fmt.Sprintf("worker-%05d.hadoop.example.com", i), "/default-rack", fmt.Sprint("/rack", i/40)).Replace(node.Raw), i)
+		return varied(strings.NewReplacer(node.Get("nodeHostName").
+			Str, fmt.Sprintf("worker-%05d.hadoop.example.com", i), "/default-rack", fmt.Sprint("/rack", i/40)).Replace(node.Raw), i)
 	}) + "]}}"
+}
+
+// makeNodeUnhealthy is for before the first request.
+func (s *standIn) makeNodeUnhealthy() {
+	healthy := must(io.ReadAll(must(gzip.NewReader(bytes.NewReader(s.fixed[yarn.NodesEndpoint().Path])))))
+	list := strings.Replace(string(healthy), `"state":"RUNNING"`, `"state":"UNHEALTHY"`, 1)
+	s.fixed[yarn.NodesEndpoint().Path] = zipped(list)
+	s.fixed[yarn.NotRunningEndpoint().Path] = zipped(`{"nodes":{"node":[` + gjson.Get(list, "nodes.node.0").Raw + "]}}")
 }
 
 func leafPath(i int) string { return fmt.Sprintf("root.org%d.team%d", i/leavesPerParent, i) }
@@ -142,10 +161,12 @@ func (s *standIn) queueTree() string {
 	root := gjson.Get(reply, "scheduler.schedulerInfo")
 	leaf := root.Get("queues.queue.0").Raw
 	return strings.Replace(reply, leaf, repeat(s.leaves/leavesPerParent, func(p int) string {
-		parent := strings.NewReplacer(`"queueName":"root"`, fmt.Sprintf(`"queueName":"org%d"`, p), `"type":"capacityScheduler",`, "").Replace(root.Raw)
+		parent := strings.NewReplacer(`"queueName":"root"`, fmt.Sprintf(`"queueName":"org%d"`, p), `"type":"capacityScheduler",`, "").
+			Replace(root.Raw)
 		return strings.Replace(parent, leaf, repeat(leavesPerParent, func(l int) string {
 			i := p*leavesPerParent + l
-			return strings.NewReplacer("root.default", leafPath(i), `"queueName":"default"`, fmt.Sprintf(`"queueName":"team%d"`, i)).Replace(leaf)
+			return strings.NewReplacer("root.default", leafPath(i), `"queueName":"default"`, fmt.Sprintf(`"queueName":"team%d"`, i)).
+				Replace(leaf)
 		}), 1)
 	}), 1)
 }
@@ -154,13 +175,25 @@ func (s *standIn) queueBeans() string {
 	reply := s.recorded(yarn.QueueBeansEndpoint().Path)
 	leaf := gjson.Get(reply, `beans.#(name%"*q1=default")`).Raw
 	named := func(keys string, seed int) string { return varied(strings.ReplaceAll(leaf, "q1=default", keys), seed) }
-	return strings.Replace(reply, leaf, repeat(s.leaves/leavesPerParent, func(p int) string { return named(fmt.Sprint("q1=org", p), p) })+","+
-		repeat(s.leaves, func(i int) string { return named(fmt.Sprintf("q1=org%d,q2=team%d", i/leavesPerParent, i), i) }), 1)
+	return strings.Replace(reply, leaf,
+		repeat(s.leaves/leavesPerParent, func(p int) string { return named(fmt.Sprint("q1=org", p), p) })+","+
+			repeat(s.leaves, func(i int) string { return named(fmt.Sprintf("q1=org%d,q2=team%d", i/leavesPerParent, i), i) }), 1)
 }
 
 func (s *standIn) model(waiting bool) string {
 	name := map[bool]string{true: "spread", false: "big"}[waiting]
 	return gjson.Get(s.recorded(yarn.ApplicationsEndpoint().Path), `apps.app.#(name=="`+name+`")`).Raw
+}
+
+// endedList has the applications that ended in the last two polls. A tenth of those that run end in a minute.
+func (s *standIn) endedList() []byte {
+	model, apart := s.model(false), 600_000/int64(s.applications)
+	id, newest := gjson.Get(model, "id").Str, time.Now().UnixMilli()/apart
+	return []byte(`{"apps":{"app":[` + repeat(s.applications/20, func(i int) string {
+		number := newest - int64(i)
+		return strings.NewReplacer(id, fmt.Sprint("application_1600000000000_", number), `"state":"RUNNING"`, `"state":"FINISHED"`,
+			`"finishedTime":0`, fmt.Sprint(`"finishedTime":`, number*apart), "root.default", leafPath(int(number)%s.leaves)).Replace(model)
+	}) + "]}}")
 }
 
 func (s *standIn) applicationList(round int) []byte {

@@ -140,7 +140,30 @@ func (l *Lab) send(command string) (string, error) {
 	return strings.TrimSpace(answer), nil
 }
 
+// Command prepares a program that can reach the lab's daemons. Real NodeManagers are in a network of their own.
+func (l *Lab) Command(program string, args ...string) *exec.Cmd {
+	process := exec.Command(program, args...)
+	if pid := l.Facts["namespaces"]; pid != "" {
+		process = exec.Command("nsenter", append([]string{"--target", pid, "--net", program}, args...)...)
+	}
+	process.Stderr = os.Stderr
+	return process
+}
+
+// Agents gives the web address of each real NodeManager, by its host.
+func (l *Lab) Agents() map[string]string {
+	urls := map[string]string{}
+	nodes, _ := strconv.Atoi(l.Facts["nodes"])
+	for n := 1; n <= nodes; n++ {
+		urls[fmt.Sprintf("n%d.lab", n)] = fmt.Sprintf("http://127.0.0.1%d:8042", n)
+	}
+	return urls
+}
+
 // Stop ends the lab and its ResourceManagers.
 func (l *Lab) Stop() error {
+	if l.process.ProcessState != nil {
+		return nil
+	}
 	return errors.Join(l.in.Close(), l.process.Wait(), l.claim.Close())
 }

@@ -3,7 +3,8 @@
 : "${here:?}" "${version:?}"
 cache=${LAB_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/yarn-lab}
 jars=$cache/$version
-classes=$cache/classes-$version-$(cat "$here"/src/*.java | cksum | cut -d' ' -f1)
+sources=("$here"/src/*.java "$here/src/hadoop${version%%.*}"/*.java)
+classes=$cache/classes-$version-$(cat "${sources[@]}" | cksum | cut -d' ' -f1)
 
 # Labs that start together share one download and one compilation.
 mkdir -p "$cache"
@@ -15,7 +16,7 @@ mkdir -p "$cache"
   fi
   if [ ! -d "$classes" ]; then
     # The three lints left out are about Hadoop's jars, not about these sources.
-    javac -Xlint:all,-path,-classfile,-deprecation -Werror -proc:none -cp "$jars/*" -d "$classes.new" "$here"/src/*.java
+    javac -Xlint:all,-path,-classfile,-deprecation -Werror -proc:none -cp "$jars/*" -d "$classes.new" "${sources[@]}"
     mv -T "$classes.new" "$classes"
   fi
 ) 9> "$cache/lock" >&2
@@ -30,4 +31,6 @@ log4j.appender.err.target=System.err
 log4j.appender.err.layout=org.apache.log4j.PatternLayout
 log4j.appender.err.layout.ConversionPattern=%d %p %c{1}: %m%n
 log4j.logger.org.apache.hadoop.util.NativeCodeLoader=ERROR
+log4j.logger.org.apache.hadoop.ipc.Client=ERROR
+log4j.logger.org.apache.hadoop.io.retry=ERROR
 LOG

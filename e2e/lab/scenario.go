@@ -3,7 +3,10 @@ package lab
 import (
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
+
+	"yarn_exporter/collectors"
 )
 
 // Scenario is a file in e2e/scenarios.
@@ -12,7 +15,11 @@ type Scenario struct {
 	// Releases is from a line "# releases: ...", and by default all.
 	Releases []string
 	// Flags is from a line "# flags: ...", and goes to the exporter.
-	Flags    []string
+	Flags []string
+	// Listed is from a line "# listed: N", and gives the exporter only that one of a pair.
+	Listed int
+	// Real is from a line "# lab: jobs", and asks for real NodeManagers.
+	Real     bool
 	Commands []string
 }
 
@@ -34,6 +41,12 @@ func Scenarios(glob string) ([]Scenario, error) {
 				s.Releases = strings.Fields(list)
 			} else if list, ok := strings.CutPrefix(line, "# flags:"); ok {
 				s.Flags = strings.Fields(list)
+			} else if number, ok := strings.CutPrefix(line, "# listed:"); ok {
+				if s.Listed, err = strconv.Atoi(strings.TrimSpace(number)); err != nil {
+					return nil, err
+				}
+			} else if strings.HasPrefix(line, "# lab: jobs") {
+				s.Real = true
 			} else if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
 				s.Commands = append(s.Commands, line)
 			}
@@ -54,4 +67,14 @@ func (s Scenario) RecordingPath(release string) string {
 // TimelinePath is where the timeline of that recording is kept.
 func (s Scenario) TimelinePath(release string) string {
 	return Path("e2e", "recordings", release, s.Name+".timeline")
+}
+
+// AgentPath is where the recording of one node's agent is kept.
+func (s Scenario) AgentPath(release, host string) string {
+	return Path("e2e", "recordings", release, s.Name+"."+host+".rec")
+}
+
+// AgentOptions is for an agent beside a real NodeManager of the lab, whose executor makes no cgroups.
+func AgentOptions() collectors.NodeOptions {
+	return collectors.NodeOptions{Hierarchy: "/yarn-lab-has-none", NoCgroups: "it has the default executor"}
 }

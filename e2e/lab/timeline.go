@@ -51,14 +51,61 @@ func LoadTimeline(path string) (Timeline, error) {
 	return t, nil
 }
 
+// submitted gives the name of the application that the event has submitted, or nothing.
+func (e Event) submitted() string {
+	if i := slices.Index(e.Words, "submit"); i >= 0 && i <= 1 && strings.HasPrefix(e.Answer, "application_") {
+		return e.Words[i+1]
+	}
+	return ""
+}
+
 // Application gives the id of the application that was submitted under a name.
 func (t Timeline) Application(name string) string {
 	for _, e := range t {
-		if e.Words[0] == "submit" && e.Words[1] == name {
+		if e.submitted() == name {
 			return e.Answer
 		}
 	}
 	return ""
+}
+
+// NameOf gives the name under which an application was submitted, or nothing.
+func (t Timeline) NameOf(id string) string {
+	for _, e := range t {
+		if e.submitted() != "" && e.Answer == id {
+			return e.submitted()
+		}
+	}
+	return ""
+}
+
+// Marks lists the marks.
+func (t Timeline) Marks() []Event {
+	return slices.DeleteFunc(slices.Clone(t), func(e Event) bool { return e.Words[0] != "mark" })
+}
+
+// TakeMarks takes what each mark says from the scenario, so that one can be reworded without a new recording.
+func (t Timeline) TakeMarks(s Scenario) error {
+	marks := slices.DeleteFunc(slices.Clone(s.Commands), func(command string) bool { return !strings.HasPrefix(command, "mark ") })
+	if len(marks) != len(t.Marks()) {
+		return fmt.Errorf("%s was recorded with other marks: run make recordings SCENARIOS=%[1]s", s.Name)
+	}
+	for i := range t {
+		if t[i].Words[0] == "mark" {
+			t[i].Words, marks = strings.Fields(marks[0]), marks[1:]
+		}
+	}
+	return nil
+}
+
+// Facts reads words of the form KEY=VALUE.
+func Facts(words []string) map[string]string {
+	facts := map[string]string{}
+	for _, word := range words {
+		key, value, _ := strings.Cut(word, "=")
+		facts[key] = value
+	}
+	return facts
 }
 
 // Granted interpolates how many containers had reached a node at a moment.
@@ -94,14 +141,10 @@ type Span struct {
 func (t Timeline) Spans() []Span {
 	var spans []Span
 	for _, e := range t {
-		if e.Words[0] != "mark" || len(e.Words) < 3 {
+		if e.Words[0] != "mark" || e.Words[1] != "begins" && e.Words[1] != "ends" {
 			continue
 		}
-		facts := map[string]string{}
-		for _, word := range e.Words[3:] {
-			key, value, _ := strings.Cut(word, "=")
-			facts[key] = value
-		}
+		facts := Facts(e.Words[3:])
 		if e.Words[1] == "begins" {
 			spans = append(spans, Span{Kind: e.Words[2], Facts: facts, From: e.At, To: t[len(t)-1].At, Open: true})
 		} else if i := slices.IndexFunc(spans, func(s Span) bool { return s.Open && s.Kind == e.Words[2] && s.has(facts) }); i >= 0 {

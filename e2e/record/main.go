@@ -2,6 +2,7 @@
 package main
 
 import (
+	"encoding/json"
 	"errors"
 	"flag"
 	"fmt"
@@ -12,8 +13,10 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"yarn_exporter/e2e/lab"
+	"yarn_exporter/internal/report"
 )
 
 func main() {
@@ -21,7 +24,14 @@ func main() {
 	globs := flag.String("scenarios", "*", "which scenarios, as globs apart by spaces")
 	only := flag.String("releases", "", "which releases, apart by spaces (default all)")
 	jobs := flag.Int("jobs", 6, "labs at a time; each takes about 1 GiB")
+	agent := flag.String("agent", "", "record only an agent of the NodeManager at this URL, to standard output")
 	flag.Parse()
+	if *agent != "" {
+		if err := recordAgent(*agent); err != nil {
+			log.Fatal(err)
+		}
+		return
+	}
 
 	var scenarios []lab.Scenario
 	for glob := range strings.FieldsSeq(*globs) {
@@ -61,7 +71,11 @@ func main() {
 }
 
 func record(binary string, scenario lab.Scenario, release string, started func()) (err error) {
-	l, err := lab.Start(release)
+	script := "lab"
+	if scenario.Real {
+		script = "jobs"
+	}
+	l, err := lab.StartAs(script, release)
 	if err != nil {
 		return err
 	}
@@ -74,24 +88,59 @@ func record(binary string, scenario lab.Scenario, release string, started func()
 	defer os.Remove(draft)
 
 	var exporter *exec.Cmd
+	var stopAgents func(keep bool) error
 	for _, command := range scenario.Commands {
-		if _, err = l.Do(command); err != nil {
+		if name, isApply := strings.CutPrefix(command, "apply "); isApply {
+			err = apply(binary, draft, l, name)
+		} else {
+			_, err = l.Do(command)
+		}
+		if err != nil {
 			break
 		}
 		if exporter == nil && l.URLs != nil {
 			started()
-			exporter = exec.Command(binary, append([]string{"record", draft, "--log.level=error", "--yarn.url=" + strings.Join(l.URLs, ",")}, scenario.Flags...)...)
-			exporter.Stderr = os.Stderr
-			if err := exporter.Start(); err != nil {
+			urls := l.URLs
+			if scenario.Listed > 0 {
+				urls = urls[scenario.Listed-1 : scenario.Listed]
+			}
+			exporter = l.Command(binary,
+				append([]string{"record", draft, "--log.level=error", "--yarn.url=" + strings.Join(urls, ",")}, scenario.Flags...)...)
+			if err = exporter.Start(); err != nil {
 				return err
+			}
+			if stopAgents, err = startAgents(l, scenario, release); err != nil {
+				break
 			}
 		}
 	}
 	if exporter == nil {
 		return fmt.Errorf("the ResourceManager did not start: %w", err)
 	}
-	if err := errors.Join(err, exporter.Process.Signal(os.Interrupt), exporter.Wait()); err != nil {
+	err = errors.Join(err, exporter.Process.Signal(os.Interrupt), exporter.Wait())
+	if err := errors.Join(err, stopAgents(err == nil)); err != nil {
 		return err
 	}
 	return errors.Join(os.Rename(draft, path), l.Timeline.Save(timeline))
+}
+
+// apply proves the changes that the exporter proposes for an application, going by what it has recorded so far.
+func apply(binary, recording string, l *lab.Lab, name string) error {
+	var diagnosis report.Report
+	output, _ := exec.Command(binary, "diagnose", "--json", "--replay="+recording).Output() // Its exit code is the verdict.
+	if err := json.Unmarshal(output, &diagnosis); err != nil {
+		return err
+	}
+	for _, f := range diagnosis.Findings {
+		if f.Application != l.Timeline.Application(name) || len(f.Changes) == 0 {
+			continue
+		}
+		failure, err := l.Apply(name, f.Changes)
+		if failure != "" {
+			return fmt.Errorf("the changes %v for %s: %s", f.Changes, name, failure)
+		}
+		l.Timeline = append(l.Timeline, lab.Event{At: time.Now(), Words: []string{"apply", name}, Answer: lab.Changes(f.Changes)})
+		return err
+	}
+	return fmt.Errorf("there are no changes for %s in %s", name, output)
 }

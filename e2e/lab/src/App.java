@@ -4,13 +4,16 @@ import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.security.PrivilegedExceptionAction;
 import java.util.*;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiConsumer;
 import org.apache.hadoop.security.*;
+import org.apache.hadoop.security.token.Token;
 import org.apache.hadoop.yarn.api.*;
 import org.apache.hadoop.yarn.api.protocolrecords.*;
 import org.apache.hadoop.yarn.api.records.*;
 import org.apache.hadoop.yarn.client.ClientRMProxy;
 import org.apache.hadoop.yarn.exceptions.ApplicationMasterNotRegisteredException;
+import org.apache.hadoop.yarn.util.ConverterUtils;
 
 /** An application and its managed ApplicationMaster, on the real client and scheduler protocols. */
 final class App {
@@ -24,6 +27,7 @@ final class App {
   private ApplicationClientProtocol client;
   private ApplicationMasterProtocol scheduler;
   volatile ApplicationId id;
+  final AtomicLong granted = new AtomicLong();
   private int responseId;
   private boolean changed;
   final boolean crashes, mute;
@@ -44,8 +48,8 @@ final class App {
   App(Lab lab, Lab.Command spec) {
     this.lab = lab;
     this.spec = spec;
-    crashes = spec.has("crash");
-    mute = spec.has("mute");
+    crashes = spec.hasAfterName("crash");
+    mute = spec.hasAfterName("mute");
   }
 
   String submit() throws Exception {
@@ -55,20 +59,33 @@ final class App {
     id = client.getNewApplication(GetNewApplicationRequest.newInstance()).getApplicationId();
     lab.apps.put(name, this);
     var launch = ContainerLaunchContext.newInstance(Map.of(), Map.of(), List.of(name), Map.of(), null, Map.of());
-    var context = ApplicationSubmissionContext.newInstance(id, URLDecoder.decode(spec.option("name", name), StandardCharsets.UTF_8), spec.option("queue", "default"), Priority.newInstance(0), launch,
-        false, true, spec.option("attempts", 2), Resource.newInstance(spec.option("am", 1024), 1), spec.option("type", "SPARK"));
+    String title = URLDecoder.decode(spec.option("name", name), StandardCharsets.UTF_8);
+    var context = ApplicationSubmissionContext.newInstance(id, title, spec.option("queue", "default"),
+        Priority.newInstance(spec.option("priority", 0)), launch, spec.hasAfterName("unmanaged"), true, spec.option("attempts", 2),
+        Resource.newInstance(spec.option("am", 1024), 1), spec.option("type", "SPARK"));
     context.setNodeLabelExpression(spec.option("label", null));
     client.submitApplication(SubmitApplicationRequest.newInstance(context));
+    if (spec.hasAfterName("unmanaged")) {
+      var report = GetApplicationReportRequest.newInstance(id);
+      Lab.until(() -> client.getApplicationReport(report).getApplicationReport().getAMRMToken() != null);
+      var token = client.getApplicationReport(report).getApplicationReport().getAMRMToken();
+      connect(List.of(ConverterUtils.convertFromYarn(token, ClientRMProxy.getAMRMTokenService(lab.managers.conf))));
+    }
     return id.toString();
   }
 
   synchronized void launched(ByteBuffer tokens) throws Exception {
+    granted.incrementAndGet();
     Credentials credentials = new Credentials();
     byte[] bytes = new byte[tokens.remaining()];
     tokens.get(bytes);
     credentials.readTokenStorageStream(new DataInputStream(new ByteArrayInputStream(bytes)));
+    connect(credentials.getAllTokens());
+  }
+
+  private synchronized void connect(Collection<Token<?>> tokens) throws Exception {
     UserGroupInformation master = UserGroupInformation.createRemoteUser(id.toString());
-    for (var token : credentials.getAllTokens()) {
+    for (var token : tokens) {
       token.setService(ClientRMProxy.getAMRMTokenService(lab.managers.conf));
       master.addToken(token);
     }
@@ -85,8 +102,8 @@ final class App {
     ask.node = c.option("node", null);
     ask.seconds = c.option("seconds", 0);
     ask.rate = c.option("rate", 0);
-    ask.repeat = c.has("repeat");
-    ask.strict = c.has("strict");
+    ask.repeat = c.hasAfterName("repeat");
+    ask.strict = c.hasAfterName("strict");
     asks.add(ask);
     changed = true;
   }
@@ -123,10 +140,20 @@ final class App {
     killed = true;
   }
 
+  /** Unregisters the AM with a final status, and ends its container. */
+  synchronized void finish(String status, String diagnostics) throws Exception {
+    var request = FinishApplicationMasterRequest.newInstance(FinalApplicationStatus.valueOf(status), diagnostics, "");
+    scheduler.finishApplicationMaster(request);
+    killed = true;
+    lab.nodes.values().forEach(node -> node.end(id));
+  }
+
   private synchronized Void heartbeat() throws Exception {
     if (killed || paused) return null;
     if (!registered) {
-      scheduler.registerApplicationMaster(RegisterApplicationMasterRequest.newInstance("localhost", -1, ""));
+      var registration = RegisterApplicationMasterRequest.newInstance("localhost", -1, "");
+      if (spec.hasAfterName("spread")) Spread.declare(registration);
+      scheduler.registerApplicationMaster(registration);
       registered = true;
       responseId = 0;
       changed = !asks.isEmpty();
@@ -138,11 +165,13 @@ final class App {
       ask.open = (int) Math.min(ask.open + due, 2L * ask.rate); // No backlog builds up during a failover.
       changed = true;
     }
-    if (spec.has("quiet") && !changed && asks.stream().noneMatch(ask -> ask.open > 0 || ask.repeat)) return null;
+    if (spec.hasAfterName("quiet") && !changed && asks.stream().noneMatch(ask -> ask.open > 0 || ask.repeat)) return null;
+    var request = AllocateRequest.newInstance(responseId, 0.5f, changed ? requests() : List.of(),
+        List.copyOf(releases), ResourceBlacklistRequest.newInstance(List.copyOf(listed), List.copyOf(unlisted)));
+    if (spec.hasAfterName("spread")) Spread.tag(request);
     AllocateResponse reply;
     try {
-      reply = scheduler.allocate(AllocateRequest.newInstance(responseId, 0.5f, changed ? requests() : List.of(),
-          List.copyOf(releases), ResourceBlacklistRequest.newInstance(List.copyOf(listed), List.copyOf(unlisted))));
+      reply = scheduler.allocate(request);
     } catch (ApplicationMasterNotRegisteredException afterFailover) {
       registered = false;
       return null;
@@ -157,6 +186,7 @@ final class App {
       // The scheduler may give more than was wanted. A stream makes up for that by asking for less.
       ask.open = ask.rate > 0 ? ask.open - 1 : Math.max(0, ask.open - 1);
       held.put(container.getId(), ask);
+      granted.incrementAndGet();
       lab.nodes.get(container.getNodeId().getHost()).run(container.getId(), container.getResource(), container.getPriority(), ask.seconds, 0);
     }
     for (ContainerStatus done : reply.getCompletedContainersStatuses()) {

@@ -1,4 +1,5 @@
 import java.io.BufferedReader;
+import java.io.IOException;
 import java.io.InputStreamReader;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -6,6 +7,7 @@ import java.util.*;
 import java.util.concurrent.*;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.hadoop.yarn.api.records.Resource;
+import org.apache.hadoop.yarn.exceptions.YarnException;
 
 /** Reads commands, one a line, and answers each with "ok ..." once it has taken effect. */
 public final class Lab {
@@ -15,6 +17,8 @@ public final class Lab {
   final Map<String, App> apps = new ConcurrentHashMap<>();
   /** Containers that really reached a node, AM containers included: the truth for any rate. */
   final AtomicLong granted = new AtomicLong();
+
+  private final Burst burst = new Burst(this);
 
   Lab(Path work, int port) {
     managers = new Managers(work, port);
@@ -40,7 +44,10 @@ public final class Lab {
     switch (c.word(0)) {
       case "set" -> managers.set(c.word(1), c.word(2));
       case "jmx-cache" -> managers.jmxCache(c.number(1));
-      case "allocations" -> managers.allocations(String.join(" ", c.words().subList(1, c.words().size())));
+      case "allocations" -> managers.allocations(c.from(1));
+      case "set-queue" -> managers.allocations.setForQueue(c.word(1), c.word(2), c.from(3));
+      case "set-user" -> managers.allocations.setForUser(c.word(1), c.word(2), c.from(3));
+      case "try" -> { return attempt(new Command(c.from(1))); }
       case "refresh" -> managers.refresh();
       case "start" -> {
         String pids = managers.start(c.has("ha"), c.has("debug"));
@@ -50,6 +57,8 @@ public final class Lab {
       case "failover" -> managers.failover();
       case "restart" -> managers.restart();
       case "freeze" -> { return managers.freeze(c.word(1)); }
+      case "interrupt" -> { return managers.interrupt(c.word(1)); }
+      case "role" -> managers.setRole(c.number(1) - 1, c.has("active"));
       case "jam" -> Files.createFile(managers.work.resolve(JammableStore.FILE));
       case "unjam" -> Files.delete(managers.work.resolve(JammableStore.FILE));
       case "thaw" -> managers.thaw();
@@ -64,6 +73,8 @@ public final class Lab {
       case "unhealthy" -> node(c).healthy = false;
       case "healthy" -> node(c).healthy = true;
       case "silence" -> node(c).silent = true;
+      case "stop" -> node(c).stop();
+      case "drain" -> managers.drain(node(c).host);
       case "rejoin" -> node(c).rejoin();
       case "submit" -> { return new App(this, c).submit(); }
       case "running" -> until(() -> app(c).registered);
@@ -76,14 +87,27 @@ public final class Lab {
       case "resume" -> app(c).paused = false;
       case "move" -> app(c).move(c.word(2));
       case "kill" -> app(c).kill();
+      case "finish" -> app(c).finish(c.word(2), c.from(3));
+      case "burst" -> { return burst.run(c.number(1), c.number(2)); }
+      case "outcomes" -> { return burst.outcomes(); }
+      case "spent" -> { return burst.spent(); }
       case "conf" -> { return managers.work.toString(); }
-      case "granted" -> { return granted.toString(); }
+      case "granted" -> { return (c.words().size() > 1 ? app(c).granted : granted).toString(); }
       case "truth" -> { return Truth.of(this); }
       case "wait" -> Thread.sleep(1000L * c.number(1));
       case "mark" -> { }
       default -> throw new IllegalArgumentException("unknown command " + c.word(0));
     }
     return "";
+  }
+
+  /** Runs a command that Hadoop may refuse. */
+  private String attempt(Command c) throws Exception {
+    try {
+      return run(c);
+    } catch (YarnException | IOException refusal) {
+      return "refused: " + String.valueOf(refusal.getMessage()).lines().findFirst().orElse("").replace('\t', ' ');
+    }
   }
 
   private String place(Command c) {
@@ -121,6 +145,7 @@ public final class Lab {
   record Command(List<String> words) {
     Command(String line) { this(List.of(line.trim().split("\\s+"))); }
     String word(int i) { return words.get(i); }
+    String from(int i) { return String.join(" ", words.subList(i, words.size())); }
     int number(int i) { return Integer.parseInt(word(i)); }
     /** Memory and vcores from two words, and GPUs from an option, by reflection since Hadoop 2.9 has none. */
     Resource resource(int mb, int vcores) throws ReflectiveOperationException {
@@ -129,6 +154,7 @@ public final class Lab {
       return size;
     }
     boolean has(String flag) { return words.contains(flag); }
+    boolean hasAfterName(String flag) { return words.lastIndexOf(flag) > 1; }
     int option(String key, int otherwise) { return Integer.parseInt(option(key, "" + otherwise)); }
     String option(String key, String otherwise) {
       return words.stream().filter(w -> w.startsWith(key + "=")).map(w -> w.substring(key.length() + 1))

@@ -2,6 +2,7 @@ import com.sun.jdi.*;
 import com.sun.jdi.connect.AttachingConnector;
 import java.io.*;
 import java.net.*;
+import java.net.http.*;
 import java.nio.file.*;
 import java.util.*;
 import java.util.stream.Collectors;
@@ -9,9 +10,11 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.ha.HAServiceProtocol;
 import org.apache.hadoop.ha.HAServiceProtocol.*;
 import org.apache.hadoop.ha.protocolPB.HAServiceProtocolClientSideTranslatorPB;
+import org.apache.hadoop.yarn.api.records.DecommissionType;
 import org.apache.hadoop.yarn.client.ClientRMProxy;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
 import org.apache.hadoop.yarn.server.api.ResourceManagerAdministrationProtocol;
+import org.apache.hadoop.yarn.server.api.protocolrecords.RefreshNodesRequest;
 import org.apache.hadoop.yarn.server.api.protocolrecords.RefreshQueuesRequest;
 
 /** One or two unmodified ResourceManager processes. Web ports: PORT and PORT+10. */
@@ -25,6 +28,10 @@ final class Managers {
   private boolean ha, debug;
   private int active;
   private VirtualMachine debugger;
+  /** Null unless the FairScheduler has a file. */
+  Allocations allocations;
+  /** The Capacity scheduler's properties that it has not been given yet. */
+  private final Map<String, String> changed = new TreeMap<>();
   YarnConfiguration conf;
 
   Managers(Path work, int port) {
@@ -37,6 +44,7 @@ final class Managers {
     set("yarn.scheduler.maximum-allocation-vcores", "64");
     set("yarn.am.liveness-monitor.expiry-interval-ms", "21600000");
     set("yarn.node-labels.fs-store.root-dir", work.resolve("labels").toUri().toString());
+    set("yarn.node-attribute.fs-store.root-dir", work.resolve("attributes").toUri().toString());
     set("yarn.resourcemanager.connect.retry-interval.ms", "500");
     set("yarn.resourcemanager.hostname", "localhost");
     set("net.topology.node.switch.mapping.impl", Racks.class.getName());
@@ -49,6 +57,7 @@ final class Managers {
 
   void set(String key, String value) {
     (key.startsWith(CAPACITY) ? capacity : site).set(key, value);
+    if (conf != null && key.startsWith(CAPACITY)) changed.put(key, value);
   }
 
   /** The period of Hadoop's metrics system, which is also how long JMX repeats a value. */
@@ -56,15 +65,43 @@ final class Managers {
     Files.writeString(work.resolve("hadoop-metrics2.properties"), "*.period=" + seconds + "\n");
   }
 
-  /** The FairScheduler's allocation file. */
-  void allocations(String xml) throws IOException {
-    Files.writeString(work.resolve("fair-scheduler.xml"), "<allocations>" + xml + "</allocations>");
+  /** Chooses the FairScheduler, with this allocation file. */
+  void allocations(String xml) throws Exception {
+    set("yarn.resourcemanager.scheduler.class", "org.apache.hadoop.yarn.server.resourcemanager.scheduler.fair.FairScheduler");
+    allocations = new Allocations(xml);
   }
 
-  /** Applies the Capacity scheduler's properties that were set since the start. */
+  /** Applies the scheduler's settings that have changed since the start. */
   void refresh() throws Exception {
-    write(capacity, "capacity-scheduler.xml");
-    ClientRMProxy.createRMProxy(conf, ResourceManagerAdministrationProtocol.class).refreshQueues(RefreshQueuesRequest.newInstance());
+    if (allocations != null) allocations.write(work);
+    if (site.get("yarn.scheduler.configuration.store.class", "file").equals("file")) {
+      write(capacity, "capacity-scheduler.xml");
+      administration().refreshQueues(RefreshQueuesRequest.newInstance());
+    } else {
+      updateStore();
+    }
+  }
+
+  /** Sends what "yarn schedulerconf -global" does. */
+  private void updateStore() throws Exception {
+    StringBuilder body = new StringBuilder("<sched-conf><global-updates>");
+    changed.forEach((key, value) -> body.append("<entry><key>" + key + "</key><value>" + value + "</value></entry>"));
+    changed.clear();
+    URI address = URI.create("http://127.0.0.1:" + (port + 10 * active) + "/ws/v1/cluster/scheduler-conf?user.name=" + System.getProperty("user.name"));
+    var request = HttpRequest.newBuilder(address).version(HttpClient.Version.HTTP_1_1).header("Content-Type", "application/xml")
+        .PUT(HttpRequest.BodyPublishers.ofString(body + "</global-updates></sched-conf>"));
+    var reply = HttpClient.newHttpClient().send(request.build(), HttpResponse.BodyHandlers.ofString());
+    if (reply.statusCode() != 200) throw new IOException(reply.body());
+  }
+
+  /** Excludes a host, and lets its containers finish. */
+  void drain(String host) throws Exception {
+    Files.writeString(work.resolve("excluded"), host + "\n", StandardOpenOption.APPEND);
+    administration().refreshNodes(RefreshNodesRequest.newInstance(DecommissionType.GRACEFUL));
+  }
+
+  private ResourceManagerAdministrationProtocol administration() throws IOException {
+    return ClientRMProxy.createRMProxy(conf, ResourceManagerAdministrationProtocol.class);
   }
 
   String start(boolean ha, boolean debug) throws Exception {
@@ -85,6 +122,8 @@ final class Managers {
         set(key, "localhost:" + (port + 10 * rm + i));
       }
     }
+    set("yarn.resourcemanager.nodes.exclude-path", Files.writeString(work.resolve("excluded"), "").toString());
+    if (allocations != null) allocations.write(work);
     write(site, "yarn-site.xml");
     write(site, "core-site.xml");
     write(site, "resource-types.xml");
@@ -104,6 +143,11 @@ final class Managers {
     admin(active).transitionToActive(byUser());
   }
 
+  /** Makes one of the pair active or standby, whatever the other is. */
+  void setRole(int rm, boolean isActive) throws IOException {
+    if (isActive) admin(rm).transitionToActive(byUser()); else admin(rm).transitionToStandby(byUser());
+  }
+
   /** Kills the active ResourceManager and starts it again. */
   void restart() throws Exception {
     processes[active].destroyForcibly().waitFor();
@@ -112,16 +156,9 @@ final class Managers {
     if (ha) admin(active).transitionToActive(byUser());
   }
 
-  /** Suspends the active ResourceManager's threads whose names or classes match, once they hold no lock; needs "start debug". */
+  /** Suspends the active ResourceManager's threads whose names or classes match, once they hold no lock. */
   String freeze(String pattern) throws Exception {
-    AttachingConnector socket = Bootstrap.virtualMachineManager().attachingConnectors().stream()
-        .filter(c -> c.transport().name().equals("dt_socket")).findFirst().orElseThrow();
-    var arguments = socket.defaultArguments();
-    arguments.get("hostname").setValue("127.0.0.1");
-    arguments.get("port").setValue("" + (port + 10 * active + 5));
-    debugger = socket.attach(arguments);
-    List<ThreadReference> threads = debugger.allThreads().stream().filter(t -> t.name().matches(pattern) || t.referenceType().name().matches(pattern)).toList();
-    if (threads.isEmpty()) throw new IllegalArgumentException("no thread matches among " + debugger.allThreads());
+    List<ThreadReference> threads = threads(pattern);
     for (ThreadReference thread : threads) {
       for (thread.suspend(); !resting(thread); thread.suspend()) {
         thread.resume();
@@ -129,6 +166,27 @@ final class Managers {
       }
     }
     return "threads=" + threads.size();
+  }
+
+  /** Interrupts them, which ends the Capacity scheduler's asynchronous threads as an exception would. */
+  String interrupt(String pattern) throws Exception {
+    List<ThreadReference> threads = threads(pattern);
+    threads.forEach(ThreadReference::interrupt);
+    return "threads=" + threads.size();
+  }
+
+  /** Needs "start debug". */
+  private List<ThreadReference> threads(String pattern) throws Exception {
+    AttachingConnector socket = Bootstrap.virtualMachineManager().attachingConnectors().stream()
+        .filter(c -> c.transport().name().equals("dt_socket")).findFirst().orElseThrow();
+    var arguments = socket.defaultArguments();
+    arguments.get("hostname").setValue("127.0.0.1");
+    arguments.get("port").setValue("" + (port + 10 * active + 5));
+    debugger = socket.attach(arguments);
+    List<ThreadReference> threads = debugger.allThreads().stream()
+        .filter(t -> t.name().matches(pattern) || t.referenceType().name().matches(pattern)).toList();
+    if (threads.isEmpty()) throw new IllegalArgumentException("no thread matches among " + debugger.allThreads());
+    return threads;
   }
 
   private static boolean resting(ThreadReference thread) throws IncompatibleThreadStateException {

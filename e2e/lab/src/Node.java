@@ -25,15 +25,19 @@ final class Node {
   final Map<ContainerId, Running> containers = new ConcurrentHashMap<>();
   private MasterKey containerKey, nodeKey;
   private int responseId;
+  private final boolean shared;
+  private NodeHealthStatus health;
   final String host, rack;
   volatile boolean healthy = true, silent;
 
   record Running(Resource size, Priority priority, long endsAt, int exitCode) { }
+  private final Map<ContainerId, Long> born = new ConcurrentHashMap<>();
 
   Node(Lab lab, String host, Lab.Command spec) throws ReflectiveOperationException {
     this.lab = lab;
     this.host = host;
     label = spec.option("label", "");
+    shared = spec.has("shared");
     rack = spec.option("rack", Racks.DEFAULT);
     id = NodeId.newInstance(host, lab.managers.nodePort());
     size = spec.resource(1, 2);
@@ -65,7 +69,8 @@ final class Node {
     long interval = lab.managers.conf.getLong("yarn.resourcemanager.nodemanagers.heartbeat-interval-ms", 1000);
     if (!label.isEmpty()) {
       var admin = ClientRMProxy.createRMProxy(lab.managers.conf, ResourceManagerAdministrationProtocol.class);
-      if (knownLabels.add(label)) admin.addToClusterNodeLabels(AddToClusterNodeLabelsRequest.newInstance(List.of(NodeLabel.newInstance(label))));
+      var labels = List.of(NodeLabel.newInstance(label, !shared));
+      if (knownLabels.add(label)) admin.addToClusterNodeLabels(AddToClusterNodeLabelsRequest.newInstance(labels));
       admin.replaceLabelsOnNode(ReplaceLabelsOnNodeRequest.newInstance(Map.of(NodeId.newInstance(host, 0), Set.of(label))));
     }
     register();
@@ -79,15 +84,28 @@ final class Node {
     register();
   }
 
+  /** Shuts down cleanly. */
+  synchronized void stop() throws Exception {
+    silent = true;
+    tracker.unRegisterNodeManager(UnRegisterNodeManagerRequest.newInstance(id));
+  }
+
   /** Runs a container for so many seconds; 0 means until it is released. */
   void run(ContainerId container, Resource size, Priority priority, int seconds, int exitCode) {
     lab.granted.incrementAndGet();
+    born.put(container, System.currentTimeMillis());
     containers.put(container, new Running(size, priority, seconds == 0 ? Long.MAX_VALUE : System.currentTimeMillis() + 1000L * seconds, exitCode));
+  }
+
+  void end(ApplicationId app) {
+    containers.replaceAll((container, r) ->
+        container.getApplicationAttemptId().getApplicationId().equals(app) ? new Running(r.size, r.priority, 0, 0) : r);
   }
 
   private void register() throws Exception {
     List<NMContainerStatus> running = new ArrayList<>();
-    containers.forEach((container, r) -> running.add(NMContainerStatus.newInstance(container, 0, ContainerState.RUNNING, r.size, "", 0, r.priority, 0)));
+    containers.forEach((container, r) -> running.add(
+        NMContainerStatus.newInstance(container, 0, ContainerState.RUNNING, r.size, "", 0, r.priority, born.get(container))));
     List<ApplicationId> apps = containers.keySet().stream().map(c -> c.getApplicationAttemptId().getApplicationId()).distinct().toList();
     var reply = tracker.registerNodeManager(RegisterNodeManagerRequest.newInstance(id, 8042, size, YarnVersionInfo.getVersion(), running, apps));
     containerKey = reply.getContainerTokenMasterKey();
@@ -104,14 +122,19 @@ final class Node {
       status.setCapability(r.size);
       statuses.add(status);
     });
-    var health = NodeHealthStatus.newInstance(healthy, healthy ? "" : "1/1 local-dirs usable space is below the configured limit", now);
+    // As on a real node, the time of the health report moves every two minutes, and the host's use every three seconds.
+    if (health == null || health.getIsNodeHealthy() != healthy || now - health.getLastHealthReportTime() > 120_000) {
+      health = NodeHealthStatus.newInstance(healthy, healthy ? "" : "1/1 local-dirs usable space is below the configured limit", now);
+    }
+    int noise = new Random(now / 3000 * 7919).nextInt(100);
     // Containers really use half of what they hold, and the host 512 MB and a quarter of a core more.
     int mb = containers.values().stream().mapToInt(r -> (int) r.size.getMemorySize()).sum() / 2;
     float cores = containers.values().stream().mapToInt(r -> r.size.getVirtualCores()).sum() / 2f;
     var ofContainers = ResourceUtilization.newInstance(mb, mb, cores);
-    var ofHost = ResourceUtilization.newInstance(mb + 512, mb + 512, cores + 0.25f);
+    var ofHost = ResourceUtilization.newInstance(mb + 512, mb + 512 + noise, cores + 0.25f);
     var reply = tracker.nodeHeartbeat(NodeHeartbeatRequest.newInstance(
         NodeStatus.newInstance(id, responseId, statuses, List.of(), health, ofContainers, ofHost, null), containerKey, nodeKey, null));
+    if (reply.getNodeAction() == NodeAction.SHUTDOWN) silent = true;
     if (reply.getNodeAction() == NodeAction.RESYNC) {
       register();
       return null;

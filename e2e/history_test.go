@@ -1,0 +1,70 @@
+package e2e
+
+import (
+	"archive/zip"
+	"bytes"
+	"io"
+	"slices"
+	"strings"
+	"testing"
+
+	"yarn_exporter/collectors"
+	"yarn_exporter/e2e/lab"
+	"yarn_exporter/internal/finding"
+	"yarn_exporter/internal/incident"
+	"yarn_exporter/internal/recording"
+	"yarn_exporter/internal/snapshot"
+	"yarn_exporter/internal/state"
+	"yarn_exporter/internal/yarn"
+)
+
+// checkTheSpin wants one incident of a spinning scheduler, with its frame and a recording that shows it again.
+func checkTheSpin(t *testing.T, stateDir string) {
+	t.Helper()
+	history := incident.New("default", must(state.Read(stateDir))["default"])
+	stalls := history.Incidents(func(i *incident.Incident) bool { return i.Kind == finding.SchedulerStalled.Name })
+	if len(stalls) != 1 || stalls[0].Cause != finding.CommitLoop || len(stalls[0].Threads) == 0 {
+		t.Fatalf("%+v", stalls)
+	}
+	spinning := stalls[0].Threads[0]
+	if !slices.ContainsFunc(spinning.SharedFrames, func(frame string) bool { return strings.Contains(frame, "CapacityScheduler.allocateContainersToNode") }) {
+		t.Errorf("%+v", spinning)
+	}
+	var ticket bytes.Buffer
+	if err := history.WriteTicket(&ticket, stalls[0]); err != nil {
+		t.Fatal(err)
+	}
+	archive := must(zip.NewReader(bytes.NewReader(ticket.Bytes()), int64(ticket.Len())))
+	if len(archive.File) != 3+len(spinning.States) {
+		t.Errorf("the ticket has %d files", len(archive.File))
+	}
+	player := must(recording.NewPlayer(bytes.NewReader(must(io.ReadAll(must(archive.Open(stalls[0].ID+"/recording.rec"))))), yarn.DefaultMaxReplyBytes))
+	var last *snapshot.Snapshot
+	_ = player.Play(t.Context(), player.Header.Started, collectors.Options{}, func(s *snapshot.Snapshot, _ bool) { last = s })
+	if found := last.Of(finding.SchedulerStalled); len(found) != 1 || found[0].Cause != finding.CommitLoop {
+		t.Errorf("the replay has %+v", last.Report)
+	}
+}
+
+// The directory was written by the first release that had one. It must never be changed.
+func TestStateOfFormatOneOpens(t *testing.T) {
+	dir := lab.Path("e2e", "testdata", "state-1")
+	checkTheSpin(t, dir)
+	history := incident.New("default", must(state.Read(dir))["default"])
+	apps := history.Applications(func(a *incident.Application) bool { return a.Waited() > 0 })
+	if events := history.Events(func(incident.Event) bool { return true }); len(apps) == 0 || len(events) < 2 {
+		t.Errorf("%v, %v", apps, events)
+	}
+}
+
+func TestAFailoverAndARestartAreEvents(t *testing.T) {
+	eachRecording(t, "outcomes", collectors.Options{}, func(t *testing.T, r replayed) {
+		history := incident.New("", nil)
+		for _, s := range r.snapshots {
+			history.Observe(s)
+		}
+		if events := history.Events(func(e incident.Event) bool { return e.Kind == "failover" || e.Kind == "restart" }); len(events) != 2 || events[1].Kind != "failover" {
+			t.Errorf("%+v", events)
+		}
+	})
+}

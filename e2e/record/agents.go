@@ -1,0 +1,56 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"os"
+	"os/exec"
+	"os/signal"
+
+	"yarn_exporter/collectors"
+	"yarn_exporter/e2e/lab"
+	"yarn_exporter/internal/recording"
+	"yarn_exporter/internal/snapshot"
+	"yarn_exporter/internal/yarn"
+)
+
+// startAgents runs this program again beside each real NodeManager.
+func startAgents(l *lab.Lab, scenario lab.Scenario, release string) (stop func(keep bool) error, err error) {
+	agents, recordings := map[string]*exec.Cmd{}, map[string]*bytes.Buffer{}
+	stop = func(keep bool) (err error) {
+		for host, agent := range agents {
+			if err = errors.Join(err, agent.Process.Signal(os.Interrupt), agent.Wait()); keep && err == nil {
+				err = os.WriteFile(scenario.AgentPath(release, host), recordings[host].Bytes(), 0o600)
+			}
+		}
+		return err
+	}
+	for host, url := range l.Agents() {
+		agent := l.Command(os.Args[0], "-agent", url)
+		recordings[host] = &bytes.Buffer{}
+		agent.Stdout = recordings[host]
+		if err := agent.Start(); err != nil {
+			return stop, err
+		}
+		agents[host] = agent
+	}
+	return stop, nil
+}
+
+func recordAgent(url string) error {
+	recorder, err := recording.NewRecorder(os.Stdout, recording.Header{URLs: []string{url}}, yarn.NewTransport())
+	if err != nil {
+		return err
+	}
+	options := lab.AgentOptions()
+	options.URL, options.Transport = url, recorder
+	node, err := collectors.NewNode(options)
+	if err != nil {
+		return err
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	defer stop()
+	node.Run(ctx, func(*snapshot.Snapshot) {})
+	return recorder.Close()
+}
