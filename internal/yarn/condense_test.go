@@ -5,7 +5,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tidwall/gjson"
 	"pgregory.net/rapid"
 )
 
@@ -32,33 +31,6 @@ func TestCondensingLosesNothingThatIsRead(t *testing.T) {
 		}
 		if standard := len(entries) > 1 && strings.Contains(entries[1], "vcores") && !strings.Contains(attributes, `"a"`); standard && strings.Contains(kept, `"name":"vcores"`) {
 			t.Fatalf("not condensed: %.500s", kept)
-		}
-	})
-}
-
-// gjson is the reference.
-func FuzzSplit(f *testing.F) {
-	f.Add(` {"a" : [1, -Infinity,{"b\"":NaN}, [], "]"] ,"":{ },"c":true}`)
-	var same func(ours member, theirs gjson.Result) bool
-	same = func(ours member, theirs gjson.Result) bool {
-		if ours.raw != theirs.Raw || ours.shape == nil {
-			return ours.raw == theirs.Raw && theirs.Type != gjson.JSON
-		}
-		children, alike := ours.children(), true
-		theirs.ForEach(func(key, value gjson.Result) bool {
-			if alike = len(children) > 0 && children[0].key == key.Str && same(children[0], value); alike {
-				children = children[1:]
-			}
-			return alike
-		})
-		return alike && len(children) == 0
-	}
-	f.Fuzz(func(t *testing.T, body string) {
-		var s scanner
-		if _, err := parse(body); err == nil && s.write([]byte(body)) == nil {
-			if body := strings.TrimSpace(string(s.text)); !same(member{raw: body, shape: s.shape}, gjson.Parse(body)) {
-				t.Errorf("%s is split wrongly", body)
-			}
 		}
 	})
 }

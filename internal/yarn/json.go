@@ -44,14 +44,6 @@ func (o object) has(key string) bool { return o.raw(key) != "" }
 
 func (o object) object(key string) object { return o.member(key).object() }
 
-// objectIn is object for the commonest small ones. Its memory can then be on the caller's stack.
-func (o object) objectIn(room object, key string) object {
-	if m := o.member(key); strings.HasPrefix(m.raw, "{") {
-		return m.appendMembers(room)
-	}
-	return nil
-}
-
 // unwrap steps into a wrapper, which some releases leave out.
 func (o object) unwrap(key string) object {
 	if o.has(key) {
@@ -97,7 +89,7 @@ func (o object) collection(wrapper, key string) (object, error) {
 	raw, inner := m.raw, m.object()
 	switch {
 	case strings.HasPrefix(raw, "["):
-		return object{{key, raw, m.shape}}, nil
+		return object{{key, raw, m.inside}}, nil
 	case inner.has(key), raw == "null", raw == `""`, inner != nil && len(inner) == 0:
 		return inner, nil
 	case o.has(key):

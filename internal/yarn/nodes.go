@@ -128,7 +128,7 @@ func decodeNode(o object) Node {
 	}
 	var use object
 	if node.Alive() { // A dead node keeps its last report.
-		use = o.objectIn(make(object, 0, 8), "resourceUtilization")
+		use = o.object("resourceUtilization")
 	}
 	node.HostUse = use.amounts("nodePhysicalMemoryMB", "nodeCPUUsage")
 	node.ContainerUse = use.amounts("aggregatedContainersPhysicalMemoryMB", "containersCPUUsage")

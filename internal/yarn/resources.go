@@ -107,7 +107,7 @@ func Bytes(n float64) string {
 
 // resources reads one of Hadoop's resource objects.
 func (o object) resources(key string) Resources {
-	block := o.objectIn(make(object, 0, 4), key)
+	block := o.object(key)
 	r := block.amounts("memory", "vCores")
 	if !block.has("resourceInformations") {
 		return r

@@ -31,18 +31,18 @@ type lists map[string]func(record object) int
 type scanner struct {
 	lists lists
 	// text is the reply so far, less the records that were handed over.
-	text   []byte
-	shape  outline
-	commas int
-	open   []opened
-	record object
+	text []byte
+	// values counts those in it, by their commas and brackets.
+	values   int
+	open     []opened
+	splitter splitter
 
 	inString, escaped bool
 }
 
 // opened is an object or an array that has yet to end.
 type opened struct {
-	start, shape, commasBefore int
+	start, valuesBefore int
 	// take is set for a long list.
 	take func(object) int
 }
@@ -56,9 +56,7 @@ func (s *scanner) write(piece []byte) error {
 			s.inString = true
 			i = s.restOfString(piece, i+1) - 1
 		case ',':
-			if s.commas++; len(s.open) > 0 {
-				s.shape[s.open[len(s.open)-1].shape].commas++
-			}
+			s.values++
 		case '{', '[':
 			if upTo(i + 1); len(s.open) == maxDepth {
 				return failure(BadReply, "the reply is nested deeper than the limit of %d levels", maxDepth)
@@ -74,7 +72,7 @@ func (s *scanner) write(piece []byte) error {
 			s.replaceWord()
 		}
 	}
-	if upTo(len(piece)); len(s.text) > maxHeldBytes || s.commas+len(s.shape) > maxHeldValues {
+	if upTo(len(piece)); len(s.text) > maxHeldBytes || s.values > maxHeldValues {
 		return errTooMuch
 	}
 	return nil
@@ -106,7 +104,7 @@ func (s *scanner) replaceWord() {
 }
 
 func (s *scanner) begin() {
-	value := opened{start: len(s.text) - 1, shape: len(s.shape), commasBefore: s.commas}
+	value := opened{start: len(s.text) - 1, valuesBefore: s.values}
 	if s.text[value.start] == '[' {
 		for opening, take := range s.lists {
 			if endsWith(s.text, opening) {
@@ -114,7 +112,7 @@ func (s *scanner) begin() {
 			}
 		}
 	}
-	s.open, s.shape = append(s.open, value), append(s.shape, extent{})
+	s.open, s.values = append(s.open, value), s.values+1
 }
 
 // endsWith takes no account of spaces.
@@ -134,20 +132,17 @@ func (s *scanner) end() error {
 	}
 	value := s.open[len(s.open)-1]
 	s.open = s.open[:len(s.open)-1]
-	shape := s.shape[value.shape:]
-	shape[0].bytes, shape[0].inside = int32(len(s.text)-value.start), int32(len(shape)-1)
 	if len(s.open) == 0 || s.open[len(s.open)-1].take == nil || s.text[value.start] != '{' {
 		return nil
 	}
-	record := member{raw: string(s.text[value.start:]), shape: shape}
-	if !gjson.Valid(record.raw) {
+	record := s.splitter.split(string(s.text[value.start:]))
+	if record == nil {
 		return errNotJSON
 	}
-	s.record = record.appendMembers(s.record[:0])
-	standIn := s.open[len(s.open)-1].take(s.record)
+	standIn := s.open[len(s.open)-1].take(record)
 	// The spaces keep it from joining anything that has no right to be beside it.
 	s.text = append(strconv.AppendInt(append(s.text[:value.start], ' '), int64(standIn), 10), ' ')
-	s.shape, s.commas = s.shape[:value.shape], value.commasBefore
+	s.values = value.valuesBefore
 	return nil
 }
 
