@@ -12,14 +12,20 @@ import (
 // unknownQueue stands for a queue whose full path cannot be told, as before an application is placed.
 const unknownQueue = "_unknown"
 
-// placedApplications gives each application its queue's full path.
-func placedApplications(v *view) []yarn.Application {
+// placedApplication has its queue's full path.
+type placedApplication struct {
+	*yarn.Application
+	queue string
+}
+
+func placedApplications(v *view) []placedApplication {
 	if v.Bulk.Applications == nil {
 		return nil
 	}
-	apps, pathOf := slices.Clone(v.Bulk.Applications.List), v.Bulk.QueuePaths()
-	for i := range apps {
-		apps[i].Queue = cmp.Or(pathOf(apps[i].Queue), unknownQueue)
+	list, pathOf := v.Bulk.Applications.List, v.Bulk.QueuePaths()
+	apps := make([]placedApplication, len(list))
+	for i := range list {
+		apps[i] = placedApplication{&list[i], cmp.Or(pathOf(list[i].Queue), unknownQueue)}
 	}
 	return apps
 }
@@ -34,9 +40,9 @@ type applicationGroup struct {
 func applicationGroups(v *view) (groups []*applicationGroup) {
 	index := map[[3]string]*applicationGroup{}
 	for _, app := range placedApplications(v) {
-		key := [3]string{app.Queue, app.State, app.Type}
+		key := [3]string{app.queue, app.State, app.Type}
 		if index[key] == nil {
-			index[key] = &applicationGroup{queue: app.Queue, state: app.State, kind: app.Type}
+			index[key] = &applicationGroup{queue: app.queue, state: app.State, kind: app.Type}
 			groups = append(groups, index[key])
 		}
 		// One application that is hidden from us makes the sums unknown, rather than too small.
@@ -74,12 +80,12 @@ func applications() table {
 }
 
 func largestApplications() table {
-	type T = *yarn.Application
+	type T = placedApplication
 	type F = family[T]
 	return subject[T]{
 		collector: snapshot.PerApplication, labels: []string{"application"},
 		each: many(func(v *view) []T {
-			apps := pointers(placedApplications(v))
+			apps := placedApplications(v)
 			slices.SortFunc(apps, func(a, b T) int {
 				return cmp.Or(cmp.Compare(b.Allocated.Memory, a.Allocated.Memory), cmp.Compare(a.ID, b.ID))
 			})
@@ -89,7 +95,7 @@ func largestApplications() table {
 			[]F{
 				{name: "yarn_application_info", help: "Whose and what the application is. Always 1.",
 					labels: []string{"user", "queue", "name", "application_type", "state"}, from: "/apps",
-					values: func(a T, emit emit) { emit(1, a.User, a.Queue, a.Name, a.Type, a.State) }},
+					values: func(a T, emit emit) { emit(1, a.User, a.queue, a.Name, a.Type, a.State) }},
 				{name: "yarn_application_start_timestamp_seconds", help: "When it was submitted.", from: "/apps: startedTime",
 					value: func(a T) float64 { return a.Started }},
 				{name: "yarn_application_progress_ratio", help: "Its progress, as its ApplicationMaster tells it.", from: "/apps: progress",

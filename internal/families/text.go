@@ -66,6 +66,7 @@ func (t *text) family(d Description) func(float64, []string, []string) {
 	}
 	slices.SortFunc(order, func(a, b int) int { return cmp.Compare(d.Labels[a], d.Labels[b]) })
 	seed, written := maphash.MakeSeed(), map[uint64]bool{}
+	var thing []string
 
 	return func(value float64, ofThing, more []string) {
 		page := append(t.page, header...) //nolint:gocritic // It is stored unless the sample is dropped.
@@ -86,6 +87,10 @@ func (t *text) family(d Description) func(float64, []string, []string) {
 		}
 		// Things are distinct, but two of Hadoop's names can come to the same further labels.
 		if len(more) > 0 {
+			if !slices.Equal(thing, ofThing) { // A thing's samples come together.
+				thing = ofThing
+				clear(written)
+			}
 			series := maphash.Bytes(seed, page[start:])
 			if written[series] {
 				return

@@ -11,14 +11,14 @@ import (
 type queueUser struct {
 	queue *yarn.Queue
 	*yarn.User
-	usage yarn.Usage
+	usage *yarn.Usage
 }
 
 // queueUsers has the largest first.
 func queueUsers(v *view) (users []queueUser) {
 	for _, q := range pointers(v.queues()) {
 		for _, user := range pointers(q.Users) {
-			for _, usage := range user.Usages {
+			for _, usage := range pointers(user.Usages) {
 				if user.Name != "" && v.shows(usage.Partition) {
 					users = append(users, queueUser{q, user, usage})
 				}

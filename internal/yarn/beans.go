@@ -32,9 +32,14 @@ func BeanOf(attributes iter.Seq2[string, float64]) Bean {
 	for name, value := range attributes {
 		bean = append(bean, attribute{unique.Make(name), value})
 	}
-	slices.Reverse(bean)
 	slices.SortStableFunc(bean, func(a, b attribute) int { return a.compare(b.name.Value()) })
-	return append(Bean{}, slices.CompactFunc(bean, func(a, b attribute) bool { return a.name == b.name })...)
+	kept := make(Bean, 0, len(bean))
+	for i, a := range bean {
+		if i == len(bean)-1 || bean[i+1].name != a.name {
+			kept = append(kept, a)
+		}
+	}
+	return kept
 }
 
 // All yields each attribute's name and value.

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // Cluster is the latest reply of each endpoint of the active ResourceManager: nil where there is none, or it
@@ -155,8 +156,23 @@ func (c Cluster) QueuePaths() func(name string) string {
 	if c.schedulerIs(FIFOScheduler) {
 		return func(string) string { return "root." + fifoQueue }
 	}
-	paths := map[string]string{}
-	for _, queue := range c.tree() {
+	paths := sync.OnceValue(c.leafPaths)
+	return func(name string) string {
+		switch {
+		case strings.HasPrefix(name, "root."):
+			return name
+		case strings.Contains(name, "."):
+			return "root." + name
+		}
+		return paths()[name]
+	}
+}
+
+// leafPaths has "" for a name that several leaves share.
+func (c Cluster) leafPaths() map[string]string {
+	queues := c.tree()
+	paths := make(map[string]string, len(queues))
+	for _, queue := range queues {
 		if !queue.Leaf {
 			continue
 		}
@@ -167,13 +183,5 @@ func (c Cluster) QueuePaths() func(name string) string {
 			paths[name] = queue.Path
 		}
 	}
-	return func(name string) string {
-		switch {
-		case strings.HasPrefix(name, "root."):
-			return name
-		case strings.Contains(name, "."):
-			return "root." + name
-		}
-		return paths[name]
-	}
+	return paths
 }

@@ -70,3 +70,18 @@ func TestOnlyAKeptReservationOnABlacklistedNodeIsStuck(t *testing.T) {
 		}
 	}
 }
+
+func TestCountsAreReadAsParseFloatReadsThem(t *testing.T) {
+	for raw, want := range map[string]float64{
+		"0": 0, "999999999999999": 999999999999999, "9007199254740993": 9007199254740992, `"12"`: 12, "-2": -2, "1.5": 1.5, "1e3": 1000,
+	} {
+		if got := number(raw); got != want {
+			t.Errorf("%s: got %v", raw, got)
+		}
+	}
+	for _, raw := range []string{"", "-1", "9223372036854775807", "18446744073709551617", "null", `""`} {
+		if got := number(raw); Known(got) {
+			t.Errorf("%s: got %v", raw, got)
+		}
+	}
+}

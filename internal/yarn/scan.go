@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"strconv"
 	"strings"
+	"unsafe"
 
 	"github.com/tidwall/gjson"
 )
@@ -23,7 +24,7 @@ var (
 )
 
 // lists has a function for each kind of long list, by the text that opens it. That decodes one record, and keeps no
-// part of it. The number that it returns takes the record's place in the reply.
+// key or raw value of it, since the next record overwrites them. The number that it returns takes the record's place in the reply.
 type lists map[string]func(record object) int
 
 // scanner takes a reply as it arrives, and does what gjson cannot: it hands over each record of a long list as soon as
@@ -135,7 +136,8 @@ func (s *scanner) end() error {
 	if len(s.open) == 0 || s.open[len(s.open)-1].take == nil || s.text[value.start] != '{' {
 		return nil
 	}
-	record := s.splitter.split(string(s.text[value.start:]))
+	//nolint:gosec // Copies of the records were a quarter of a poll's garbage.
+	record := s.splitter.split(unsafe.String(&s.text[value.start], len(s.text)-value.start))
 	if record == nil {
 		return errNotJSON
 	}

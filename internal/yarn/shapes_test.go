@@ -73,7 +73,7 @@ func FuzzDecode(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, body string) {
 		_, streamed := inPieces(NodesEndpoint(), body, 1)
-		if whole := NodesEndpoint().DecodeWithoutOutline(body); (streamed == nil) != (whole == nil) {
+		if whole := NodesEndpoint().DecodeWithoutSplitter(body); (streamed == nil) != (whole == nil) {
 			t.Errorf("in pieces %v, and whole %v", streamed, whole)
 		}
 		var c Cluster

@@ -15,25 +15,56 @@ import (
 	"yarn_exporter/internal/yarn"
 )
 
-// recorded gives the last reply of a real Hadoop 3.4.1 with its list, at a gjson path, repeated.
-func recorded(b *testing.B, uri, list string, times int) string {
-	file, err := os.Open(lab.Path("e2e", "recordings", "3.4.1", "waiting-full.rec"))
+// lastReply gives one of a real Hadoop 3.4.1, or nothing if it was never asked for.
+func lastReply(tb testing.TB, scenario, uri string) []byte {
+	file, err := os.Open(lab.Path("e2e", "recordings", "3.4.1", scenario+".rec"))
 	if err != nil {
-		b.Fatal(err)
+		tb.Fatal(err)
 	}
 	defer file.Close()
 	player, err := recording.NewPlayer(file, yarn.DefaultMaxReplyBytes)
 	if err != nil {
-		b.Fatal(err)
+		tb.Fatal(err)
 	}
 	player.Wake(player.Header.Started.Add(player.Length), false)
 	request, _ := http.NewRequest(http.MethodGet, player.Header.URLs[0]+uri, nil)
 	reply, err := player.RoundTrip(request)
 	if err != nil {
-		b.Fatal(err)
+		return nil
 	}
 	defer reply.Body.Close()
 	body, _ := io.ReadAll(reply.Body)
+	return body
+}
+
+// A text that shared the memory of its record would turn into a piece of the next one.
+func TestNoResultSharesMemoryWithARecord(t *testing.T) {
+	for uri, texts := range map[string]func(string) (own, shared []string, err error){
+		yarn.NodesEndpoint().Path:          yarn.NodesEndpoint().Texts,
+		yarn.SchedulerEndpoint().Path:      yarn.SchedulerEndpoint().Texts,
+		yarn.ApplicationsEndpoint().Path:   yarn.ApplicationsEndpoint().Texts,
+		yarn.EndedEndpoint(0).Path:         yarn.EndedEndpoint(0).Texts,
+		yarn.QueueBeansEndpoint().Path:     yarn.QueueBeansEndpoint().Texts,
+		yarn.PartitionBeansEndpoint().Path: yarn.PartitionBeansEndpoint().Texts,
+	} {
+		count := 0
+		for _, scenario := range []string{"cluster-capacity", "cluster-fair-gpus", "cluster-gpus", "waiting-limits", "real-memory", "real-no-java"} {
+			if body := lastReply(t, scenario, uri); body != nil {
+				own, shared, err := texts(string(body))
+				if count += len(own); err != nil || shared != nil {
+					t.Errorf("%s in %s: %v, %.20q", uri, scenario, err, shared)
+				}
+			}
+		}
+		if count == 0 {
+			t.Errorf("no recording has any text for %s", uri)
+		}
+	}
+}
+
+// recorded gives a reply with its list, at a gjson path, repeated.
+func recorded(b *testing.B, uri, list string, times int) string {
+	body := lastReply(b, "waiting-full", uri)
 	first, elements := gjson.GetBytes(body, list+".0").Raw, make([]string, times)
 	for i := range elements {
 		elements[i] = strings.NewReplacer(`"queueName":"`, fmt.Sprint(`"queueName":"`, i), `"id":"n`, fmt.Sprint(`"id":"n`, i)).Replace(first)
@@ -41,7 +72,7 @@ func recorded(b *testing.B, uri, list string, times int) string {
 	return yarn.Condensed(strings.Replace(string(body), first, strings.Join(elements, ","), 1))
 }
 
-// Decoding is two fifths of a full poll, whose CPU has little room under its target.
+// Decoding is the largest part of a full poll, whose CPU is over its target.
 func BenchmarkSplitters(b *testing.B) {
 	compare(b, "queues", yarn.SchedulerEndpoint(), "scheduler.schedulerInfo.queues.queue", 2000)
 	compare(b, "nodes", yarn.NodesEndpoint(), "nodes.node", 10_000)
@@ -57,7 +88,7 @@ func compare[T any](b *testing.B, name string, endpoint yarn.Endpoint[T], list s
 				if splitter == "ours" {
 					_, err = endpoint.Decode(body)
 				} else {
-					err = endpoint.DecodeWithoutOutline(body)
+					err = endpoint.DecodeWithoutSplitter(body)
 				}
 				if err != nil {
 					b.Fatal(err)

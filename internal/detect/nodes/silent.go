@@ -31,6 +31,8 @@ type silent struct {
 	unserved bool
 	// allStopped is when all nodes were last seen to have stopped at once.
 	allStopped time.Time
+	// room is for Report's list of the nodes that never pulse, which can be all of them at each second.
+	room []*observe.Node
 }
 
 func (s *silent) Observe(in detect.Input) {
@@ -72,8 +74,9 @@ func doubts(running []*observe.Node) (ids []string) {
 }
 
 func (s *silent) Report(in detect.Input, out *detect.Output) {
-	var stopped, excused, unproven, mute []*observe.Node
-	anyPulses := false
+	var stopped, excused, unproven []*observe.Node
+	mute, anyPulses := s.room, false
+	defer func() { clear(mute); s.room = mute[:0] }()
 	for _, node := range in.Nodes.Running {
 		switch anyPulses = anyPulses || node.Pulses(); {
 		case node.Silent:

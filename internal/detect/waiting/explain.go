@@ -77,10 +77,11 @@ func unexplained(evidence ...string) obstacle {
 }
 
 func newCluster(in detect.Input, waiters map[string]*waiter) *cluster {
+	queues := len(in.Room().Queues)
 	c := &cluster{
-		Input: in, Room: in.Room(), pathOf: in.Replies.QueuePaths(), runnable: map[string]float64{}, runnableOf: map[string]float64{},
-		users: map[[2]string]userCounts{}, stuckOn: map[string]finding.Finding{}, stuckFor: map[string]finding.Finding{},
-		holders: map[scope][]holding{},
+		Input: in, Room: in.Room(), pathOf: in.Replies.QueuePaths(), holders: map[scope][]holding{},
+		runnable: make(map[string]float64, queues), runnableOf: map[string]float64{}, users: make(map[[2]string]userCounts, queues),
+		stuckOn: map[string]finding.Finding{}, stuckFor: map[string]finding.Finding{},
 	}
 	c.inOrder = slices.SortedFunc(maps.Values(waiters), func(a, b *waiter) int { return submissionOrder(a.app.ID, b.app.ID) })
 	for i := range in.Replies.Applications.List {
