@@ -89,6 +89,23 @@ func TestAnyStuckReservationIsFoundAndNothingElse(t *testing.T) {
 	})
 }
 
+func TestAProbeFromBeforeTheFixDoesNotBringTheFindingBack(t *testing.T) {
+	for seconds := 90; seconds < 150; seconds++ { // One of them is between the requests of a probe, and just before a list.
+		synctest.Test(t, func(t *testing.T) {
+			rm := yarntest.NewManager()
+			app, node := reserve(rm)
+			r := start(t, Options{}, rm)
+			r.silent(60)
+			r.Edit(func() { stick(app, node) })
+			r.within(60, "found", only(finding.Confirmed, app, node))
+			r.watch(seconds, func(*snapshot.Snapshot) { r.Edit(func() { app.Used += 1024 }) })
+			r.Edit(func() { node.ReservedBy, node.Containers, rm.AddNode(8192, 5120).ReservedBy = nil, 1, app })
+			r.within(60, "fixed", noFindings)
+			r.silent(30)
+		})
+	}
+}
+
 func TestTheCureOfOneOfTwoReservationsIsSeen(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		rm := yarntest.NewManager()

@@ -1,6 +1,7 @@
 package followup
 
 import (
+	"cmp"
 	"time"
 
 	"yarn_exporter/internal/yarn"
@@ -36,10 +37,10 @@ type Probes struct {
 
 type probe struct {
 	// began is by Hadoop's clock.
-	began    float64
-	requests int
-	failed   bool
-	due      time.Time
+	began      float64
+	requests   int
+	failed     bool
+	asked, due time.Time
 	// firstStamp is that of the result which was there before, once a reply has shown it.
 	firstStamp *string
 }
@@ -47,6 +48,8 @@ type probe struct {
 // Visit is the outcome of a probe.
 type Visit struct {
 	Node string
+	// Asked is the time of the first request. The visit was made some time after that.
+	Asked time.Time
 	// Activity is nil if the scheduler noted no visit.
 	Activity *yarn.Activity
 	// Unusable is set if activities are to blame for that. Where other nodes answer, this one has stopped heartbeating.
@@ -101,7 +104,7 @@ func (p *Probes) due(now time.Time) (node string, is bool) {
 // Ask asks for the next request that is due.
 func (p *Probes) Ask(now time.Time) {
 	if node, due := p.due(now); due && !p.asking && p.budget.allows(now, 1, 1, 1) {
-		p.asking = true
+		p.asking, p.open[node].asked = true, cmp.Or(p.open[node].asked, now)
 		p.budget.spend(now)
 		activities.Ask(p.asker, node)
 	}
@@ -118,9 +121,10 @@ func (p *Probes) TakeAnswers(now time.Time) {
 		case activity != nil && probe.isFresh(activity):
 			p.worked = p.worked || node != AnyNode
 			p.budget.spendBytes(now, probe.requests*activity.Bytes)
-			p.visits = append(p.visits, Visit{Node: node, Activity: activity})
+			p.visits = append(p.visits, Visit{Node: node, Asked: probe.asked, Activity: activity})
 		case probe.requests == requestsPerProbe:
-			p.visits = append(p.visits, Visit{Node: node, Unusable: activity == nil || !p.worked, Failed: probe.failed})
+			unusable := activity == nil || !p.worked
+			p.visits = append(p.visits, Visit{Node: node, Asked: probe.asked, Unusable: unusable, Failed: probe.failed})
 		default:
 			continue
 		}

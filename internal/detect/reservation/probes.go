@@ -94,6 +94,9 @@ func (s *suspect) due() time.Time {
 
 // judge applies a probe's result. One without a result leaves the outcome as it is.
 func (s *suspect) judge(now time.Time, visit followup.Visit) {
+	if s.node.Gained.After(visit.Asked) { // The visit may be from before the reservation ended.
+		return
+	}
 	before := s.outcome
 	if visit.Activity != nil {
 		if s.outcome = cleared; visit.Activity.StuckApplication == s.holder.app.ID {
