@@ -106,6 +106,28 @@ func TestAProbeFromBeforeTheFixDoesNotBringTheFindingBack(t *testing.T) {
 	}
 }
 
+func TestProbesWithoutAResultBackOffOnBusyNodes(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		rm := yarntest.NewManager()
+		rm.NoActivities = true
+		app, _ := reserve(rm)
+		busy := []*yarntest.Node{rm.AddNode(1<<20, 0), rm.AddNode(1<<20, 0), rm.AddNode(1<<20, 0)}
+		app.Blacklist = []string{busy[0].Host, busy[1].Host, busy[2].Host}
+		r := start(t, Options{}, rm)
+		for range 120 {
+			r.watch(30, nil)
+			r.Edit(func() {
+				for _, node := range busy {
+					node.Containers++
+				}
+			})
+		}
+		if asked := len(r.Requests("/activities")); asked == 0 || asked > 100 {
+			t.Errorf("%d requests for activities in an hour", asked)
+		}
+	})
+}
+
 func TestTheCureOfOneOfTwoReservationsIsSeen(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		rm := yarntest.NewManager()

@@ -94,12 +94,13 @@ func (s *suspect) due() time.Time {
 
 // judge applies a probe's result. One without a result leaves the outcome as it is.
 func (s *suspect) judge(now time.Time, visit followup.Visit) {
-	if s.node.Gained.After(visit.Asked) { // The visit may be from before the reservation ended.
+	showsStuck := visit.Activity != nil && visit.Activity.StuckApplication == s.holder.app.ID
+	if showsStuck && s.node.Gained.After(visit.Asked) { // The visit may be from before the reservation ended.
 		return
 	}
 	before := s.outcome
 	if visit.Activity != nil {
-		if s.outcome = cleared; visit.Activity.StuckApplication == s.holder.app.ID {
+		if s.outcome = cleared; showsStuck {
 			s.outcome = stuck
 		}
 	}
