@@ -879,10 +879,11 @@ spec:
               or yarn_queue_below_guarantee_seconds_total - min_over_time(yarn_queue_below_guarantee_seconds_total[1m])
             ) and on (instance, yarn_cluster) instance:yarn_usage_lead:rank)
         # Quantiles need no exact totals, and the form above is too slow for a dozen buckets in each of thousands of queues.
+        # rate() would stretch a bucket that begins at zero less than the others, and so make up slow starts.
         - record: queue:yarn_start_delay_seconds_bucket:increase1m
           expr: |
-            60 * sum without (instance, pod) (
-              rate(yarn_queue_start_delay_seconds_bucket[2m]) and on (instance, yarn_cluster) instance:yarn_usage_lead:rank)
+            sum without (instance, pod) (
+              delta(yarn_queue_start_delay_seconds_bucket[2m]) >= 0 and on (instance, yarn_cluster) instance:yarn_usage_lead:rank) / 2
         - record: user:yarn_measured_allocated_memory_byte_seconds:increase1m
           expr: 60 * sum by (yarn_cluster, user) (rate(yarn_nodemanager_user_allocated_memory_byte_seconds_total[2m]))
         - record: user:yarn_measured_used_memory_byte_seconds:increase1m

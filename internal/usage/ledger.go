@@ -17,7 +17,7 @@ const (
 	listsToForget = 3
 	// recovery is how long Hadoop waits for a node, and so for its containers.
 	recovery = 10 * time.Minute
-	// missingMemory is how long it may still come back without being charged again.
+	// missingMemory is how long it may still come back without being charged again, unless trimForgotten drops it.
 	missingMemory = 24 * time.Hour
 	// leastForgotten is how many forgotten ones are kept for that, on a small cluster.
 	leastForgotten = 1000

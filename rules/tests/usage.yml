@@ -102,3 +102,27 @@ tests:
       - expr: round(sum by (le) (sum_over_time(queue:yarn_start_delay_seconds_bucket:increase1m[1h])), 10)
         eval_time: 30m
         exp_samples: [{labels: '{le="10"}', value: 240}, {labels: '{le="+Inf"}', value: 320}]
+
+  - name: the first quick start after slow ones is not taken for a slow one
+    interval: 14s
+    input_series:
+      - {series: 'yarn_usage_start_timestamp_seconds{instance="a"}', values: 1x200}
+      - {series: 'yarn_usage_incomplete{instance="a", reason="unread"}', values: 0x200}
+      - {series: 'yarn_queue_start_delay_seconds_bucket{instance="a", queue="q", le="1"}', values: 0x101 1x99}
+      - {series: 'yarn_queue_start_delay_seconds_bucket{instance="a", queue="q", le="900"}', values: 5x101 6x99}
+      - {series: 'yarn_queue_start_delay_seconds_bucket{instance="a", queue="q", le="+Inf"}', values: 5x101 6x99}
+    promql_expr_test:
+      - expr: ceil(histogram_quantile(0.95, sum by (le) (sum_over_time(queue:yarn_start_delay_seconds_bucket:increase1m[20m]))))
+        eval_time: 30m
+        exp_samples: [{labels: '{}', value: 1}]
+
+  - name: the restart of a lone exporter takes no starts away
+    interval: 15s
+    input_series:
+      - {series: 'yarn_usage_start_timestamp_seconds{instance="a"}', values: 1x60 9x59}
+      - {series: 'yarn_usage_incomplete{instance="a", reason="unread"}', values: 0x120}
+      - {series: 'yarn_queue_start_delay_seconds_bucket{instance="a", queue="q", le="+Inf"}', values: 0x20 50x39 0x20 10x38}
+    promql_expr_test:
+      - expr: round(sum(sum_over_time(queue:yarn_start_delay_seconds_bucket:increase1m[1h])), 10)
+        eval_time: 30m
+        exp_samples: [{labels: '{}', value: 60}]
