@@ -3,7 +3,6 @@ package yarn
 import (
 	"reflect"
 	"strings"
-	"unsafe"
 )
 
 // DecodeWithoutSplitter has gjson split the whole reply.
@@ -20,7 +19,7 @@ func (e Endpoint[T]) DecodeWithoutSplitter(body string) error {
 func (e Endpoint[T]) Texts(body string) (own, shared []string, err error) {
 	lists, decode := e.stream()
 	s := scanner{lists: lists, text: make([]byte, 0, 2*len(body))}
-	buffer := uintptr(unsafe.Pointer(unsafe.SliceData(s.text)))
+	buffer := reflect.ValueOf(s.text).Pointer()
 	if err := s.write([]byte(body)); err != nil {
 		return nil, nil, err
 	}
@@ -30,7 +29,7 @@ func (e Endpoint[T]) Texts(body string) (own, shared []string, err error) {
 	}
 	result, err := decode(rest)
 	visitTexts(reflect.ValueOf(result), func(text string) {
-		if uintptr(unsafe.Pointer(unsafe.StringData(text)))-buffer < uintptr(cap(s.text)) {
+		if reflect.ValueOf(text).Pointer()-buffer < uintptr(cap(s.text)) {
 			shared = append(shared, text)
 		} else {
 			own = append(own, text)
