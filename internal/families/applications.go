@@ -9,9 +9,6 @@ import (
 	"yarn_exporter/internal/yarn"
 )
 
-// unknownQueue stands for a queue whose full path cannot be told, as before an application is placed.
-const unknownQueue = "_unknown"
-
 // placedApplication has its queue's full path.
 type placedApplication struct {
 	*yarn.Application
@@ -25,7 +22,7 @@ func placedApplications(v *view) []placedApplication {
 	list, pathOf := v.Bulk.Applications.List, v.Bulk.QueuePaths()
 	apps := make([]placedApplication, len(list))
 	for i := range list {
-		apps[i] = placedApplication{&list[i], cmp.Or(pathOf(list[i].Queue), unknownQueue)}
+		apps[i] = placedApplication{&list[i], cmp.Or(pathOf(list[i].Queue), yarn.UnknownQueue)}
 	}
 	return apps
 }

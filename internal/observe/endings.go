@@ -16,8 +16,6 @@ const (
 	maxRecent = 1000
 	// maxSkew, in seconds, is how far the clocks of two ResourceManagers may be apart.
 	maxSkew = 120
-	// UnknownQueue stands for one whose full path cannot be told.
-	UnknownQueue = "_unknown"
 	// OtherQueues stands for those past the limit.
 	OtherQueues = "_other"
 )
@@ -94,7 +92,7 @@ func (e *Endings) Take(now time.Time, hadoopNow float64, list []yarn.Ended, queu
 		// Hadoop hides the finish time of one that we may not view. It is no later than now.
 		finished := yarn.Either(app.Finished, hadoopNow+maxSkew)
 		e.seen[app.ID], e.newest = finished, max(e.newest, yarn.Either(app.Finished, hadoopNow-maxSkew))
-		app.Queue = cmp.Or(queueOf(app), UnknownQueue)
+		app.Queue = cmp.Or(queueOf(app), yarn.UnknownQueue)
 		if count++; !first {
 			e.count(counts, app)
 		}

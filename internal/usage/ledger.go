@@ -145,7 +145,7 @@ func (l *Ledger) charge(now time.Time, r reading, isPast bool) *account {
 	highest := Use{a.charged.Allocated.Max(spent.Allocated), max(a.charged.PreemptedMemory, spent.PreemptedMemory)}
 	more := Use{highest.Allocated.Minus(a.charged.Allocated), highest.PreemptedMemory - a.charged.PreemptedMemory}
 	a.charged, a.seen = highest, now
-	queue := cmp.Or(r.queue, observe.UnknownQueue)
+	queue := cmp.Or(r.queue, yarn.UnknownQueue)
 	// One that has yet to use anything has its series begun, unless it is still to be placed.
 	if more.Allocated.Any() || more.PreemptedMemory > 0 || isNew && r.queue != "" && !isPast {
 		ofQueue, ofUser := l.queues.at(l, Key{Queue: queue}), l.users.at(l, Key{queue, r.user})

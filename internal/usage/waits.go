@@ -29,7 +29,7 @@ func (l *Ledger) TakeWaits(now time.Time, waits *finding.Waits) {
 		if !a.waitedUntil.IsZero() && a.waitedUntil.Equal(l.waitsRead) && f.Since.Before(a.waitedUntil) {
 			from = a.waitedUntil // It has gone on, however slow the lists are.
 		}
-		*l.waited.at(l, Key{cmp.Or(f.Queue, observe.UnknownQueue), f.Reason}) += max(0, now.Sub(from).Seconds())
+		*l.waited.at(l, Key{cmp.Or(f.Queue, yarn.UnknownQueue), f.Reason}) += max(0, now.Sub(from).Seconds())
 		a.waitedUntil = now
 	}
 	l.waitsRead = now

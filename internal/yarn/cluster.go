@@ -150,6 +150,9 @@ func (s *Share) fillFromBean() {
 	fill(&s.Reserved, &s.ReservedContainers, "Reserved")
 }
 
+// UnknownQueue stands for a queue whose full path cannot be told, as before an application is placed.
+const UnknownQueue = "_unknown"
+
 // QueuePaths returns a function that gives the full path for an application's queue, or "" if it cannot tell.
 // Up to 3.3, the Capacity scheduler's applications name their leaf alone.
 func (c Cluster) QueuePaths() func(name string) string {

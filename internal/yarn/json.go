@@ -139,7 +139,7 @@ func number(raw string) float64 {
 	return n
 }
 
-// smallCount reads most of a reply's numbers, in a fifth of the time that ParseFloat takes.
+// smallCount reads most of a reply's numbers, since ParseFloat stood out in a poll's profile.
 func smallCount(raw string) (n float64, is bool) {
 	const exactDigits = 15
 	var count int64

@@ -102,7 +102,7 @@ func explain(app observe.Ending) finding.Finding {
 	if !yarn.Known(app.Finished) {
 		f.Evidence = append(f.Evidence, "it ended"+when(app)+"; this is when the exporter first saw that")
 	}
-	if app.Queue != observe.UnknownQueue {
+	if app.Queue != yarn.UnknownQueue {
 		f.Queue = app.Queue
 	}
 	// Only then is the AM's node where it failed.

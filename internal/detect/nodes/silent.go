@@ -31,8 +31,8 @@ type silent struct {
 	unserved bool
 	// allStopped is when all nodes were last seen to have stopped at once.
 	allStopped time.Time
-	// room is for Report's list of the nodes that never pulse, which can be all of them at each second.
-	room []*observe.Node
+	// muteBuffer is for Report's list of the nodes that never pulse, which can be all of them at each second.
+	muteBuffer []*observe.Node
 }
 
 func (s *silent) Observe(in detect.Input) {
@@ -75,8 +75,8 @@ func doubts(running []*observe.Node) (ids []string) {
 
 func (s *silent) Report(in detect.Input, out *detect.Output) {
 	var stopped, excused, unproven []*observe.Node
-	mute, anyPulses := s.room, false
-	defer func() { clear(mute); s.room = mute[:0] }()
+	mute, anyPulses := s.muteBuffer, false
+	defer func() { clear(mute); s.muteBuffer = mute[:0] }()
 	for _, node := range in.Nodes.Running {
 		switch anyPulses = anyPulses || node.Pulses(); {
 		case node.Silent:
