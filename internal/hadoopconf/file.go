@@ -9,8 +9,6 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-
-	"example.com/yarn_exporter.git/internal/textfile"
 )
 
 // maxFiles limits the files that one call of ReadFile opens. The limit ends a loop of includes.
@@ -23,10 +21,7 @@ type Property struct {
 	Value string
 	// Final is set if later properties with the same name cannot change the value.
 	Final bool
-	// File is the path of the file that holds the element. This may be an included file.
-	File string
-	// Line is the line on which the element starts. The first line is 1.
-	Line int
+	Place
 }
 
 // ReadFile returns the properties of a file and of the files that it includes, in the order in which Hadoop reads them.
@@ -50,28 +45,24 @@ func (r *fileReader) read(path string) error {
 	if r.filesRead > maxFiles {
 		return fmt.Errorf("%s: more than %d files are included; does one include itself?", path, maxFiles)
 	}
-	text, err := textfile.Read(path)
+	roots, err := ReadXML(path)
 	if err != nil {
 		return err
-	}
-	roots, err := parseXML(text)
-	if err != nil {
-		return fmt.Errorf("%s cannot be read as XML: %s", path, explainXMLError(err))
 	}
 	return r.collect(path, roots)
 }
 
 // collect adds the properties that are among the elements, inside them, or in files that they include.
-func (r *fileReader) collect(path string, elements []*element) error {
+func (r *fileReader) collect(path string, elements []*Element) error {
 	for _, e := range elements {
 		var err error
-		switch e.name {
+		switch e.Name {
 		case "property":
-			r.properties = append(r.properties, propertyOf(path, e))
+			r.properties = append(r.properties, propertyOf(e))
 		case "include":
 			err = r.include(path, e)
 		default:
-			err = r.collect(path, e.children)
+			err = r.collect(path, e.Children)
 		}
 		if err != nil {
 			return err
@@ -80,18 +71,17 @@ func (r *fileReader) collect(path string, elements []*element) error {
 	return nil
 }
 
-func propertyOf(path string, e *element) Property {
+func propertyOf(e *Element) Property {
 	return Property{
 		Name:  strings.TrimSpace(e.field("name")),
 		Value: e.field("value"),
 		Final: strings.TrimSpace(e.field("final")) == "true",
-		File:  path,
-		Line:  e.line,
+		Place: e.Place,
 	}
 }
 
 // include reads the file that an <xi:include> element names. If that file is missing, the element's fallback is used.
-func (r *fileReader) include(path string, e *element) error {
+func (r *fileReader) include(path string, e *Element) error {
 	included := strings.TrimPrefix(e.field("href"), "file:")
 	if !filepath.IsAbs(included) {
 		included = filepath.Join(filepath.Dir(path), included)
@@ -99,10 +89,10 @@ func (r *fileReader) include(path string, e *element) error {
 	if !isMissing(included) {
 		return r.read(included)
 	}
-	if len(e.children) == 0 {
-		return fmt.Errorf("%s: line %d includes %s, which is missing, and gives no fallback", path, e.line, filepath.Base(included))
+	if len(e.Children) == 0 {
+		return fmt.Errorf("%s: line %d includes %s, which is missing, and gives no fallback", path, e.Line, filepath.Base(included))
 	}
-	return r.collect(path, e.children)
+	return r.collect(path, e.Children)
 }
 
 func isMissing(path string) bool {

@@ -38,10 +38,10 @@ func TestEachPropertyHasItsFileAndLine(t *testing.T) {
 		path := writeFile(t, dir, "capacity-scheduler.xml", strings.ReplaceAll(schedulerFile, "\n", newline))
 		included := writeFile(t, dir, "more.xml", newline+"<property><name>b</name><value>x<![CDATA[&]]>y</value></property>")
 		want := []Property{
-			{Name: "a", Value: " ${b} ", File: path, Line: 5},
-			{Name: "b", Value: "x&y", File: included, Line: 2},
-			{Name: "a", Value: "2", Final: true, File: path, Line: 10},
-			{Name: "c", File: path, Line: 11},
+			{Name: "a", Value: " ${b} ", Place: Place{File: path, Line: 5}},
+			{Name: "b", Value: "x&y", Place: Place{File: included, Line: 2}},
+			{Name: "a", Value: "2", Final: true, Place: Place{File: path, Line: 10}},
+			{Name: "c", Place: Place{File: path, Line: 11}},
 		}
 		if got, err := ReadFile(path); err != nil || !slices.Equal(got, want) {
 			t.Errorf("got %+v, %v; want %+v", got, err, want)
