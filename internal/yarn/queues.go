@@ -50,6 +50,8 @@ type Queue struct {
 	// Shares has one entry for each partition.
 	Shares []Share
 	Users  []User
+	// Settings is shared and never changed. It is nil for the FIFO scheduler.
+	Settings *QueueSettings
 	// Bean is filled by Cluster.Queues.
 	Bean Bean
 }

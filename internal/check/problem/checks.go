@@ -1,0 +1,54 @@
+package problem
+
+// Check is one kind of problem. Its id is public, and names its page in docs/checks.
+type Check struct {
+	ID       string
+	Severity string
+}
+
+// These checks find what Hadoop refuses, at a start and at a refresh.
+var (
+	BadXML          = Check{"bad_xml", Error}
+	BadValue        = Check{"bad_value", Error}
+	QueueTree       = Check{"queue_tree", Error}
+	CapacitySum     = Check{"capacity_sum", Error}
+	MixedModes      = Check{"mixed_modes", Error}
+	AboveMaximum    = Check{"above_maximum", Error}
+	QueueState      = Check{"queue_state", Error}
+	LabelAccess     = Check{"label_access", Error}
+	ContainerSize   = Check{"container_size", Error}
+	Placement       = Check{"placement", Error}
+	AutoCreation    = Check{"auto_creation", Error}
+	LeafOnlySetting = Check{"leaf_only_setting", Error}
+)
+
+// RefreshRefused finds what Hadoop takes at a start, and refuses only at a refresh.
+var RefreshRefused = Check{"refresh_refused", Error}
+
+// These checks find what Hadoop takes, but what does not do what was meant.
+var (
+	UnknownSetting     = Check{"unknown_setting", Warning}
+	MisplacedSetting   = Check{"misplaced_setting", Warning}
+	UnlistedQueue      = Check{"unlisted_queue", Warning}
+	RepeatedSetting    = Check{"repeated_setting", Warning}
+	IgnoredValue       = Check{"ignored_value", Warning}
+	AMShare            = Check{"am_share", Warning}
+	LabelWithoutRoot   = Check{"label_without_root", Warning}
+	UnusableQueue      = Check{"unusable_queue", Warning}
+	UnreachableMaximum = Check{"unreachable_maximum", Warning}
+	NoDefaultQueue     = Check{"no_default_queue", Warning}
+	VoidACL            = Check{"void_acl", Warning}
+	NeedsRestart       = Check{"needs_restart", Warning}
+	RestartKills       = Check{"restart_kills", Warning}
+	JobNoLongerFits    = Check{"job_no_longer_fits", Warning}
+)
+
+// Checks returns every check.
+func Checks() []Check {
+	return []Check{
+		BadXML, BadValue, QueueTree, CapacitySum, MixedModes, AboveMaximum, QueueState, LabelAccess, ContainerSize, Placement,
+		AutoCreation, LeafOnlySetting, RefreshRefused,
+		UnknownSetting, MisplacedSetting, UnlistedQueue, RepeatedSetting, IgnoredValue, AMShare, LabelWithoutRoot, UnusableQueue,
+		UnreachableMaximum, NoDefaultQueue, VoidACL, NeedsRestart, RestartKills, JobNoLongerFits,
+	}
+}

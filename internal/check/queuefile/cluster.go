@@ -1,0 +1,25 @@
+package queuefile
+
+import (
+	"example.com/yarn_exporter.git/internal/hadoopconf"
+	"example.com/yarn_exporter.git/internal/yarn"
+)
+
+// Cluster is all that decides what a scheduler file does, apart from the file itself.
+type Cluster struct {
+	Release Release
+	// Site has the properties of core-site.xml, yarn-site.xml and resource-types.xml, in that order. Hadoop's defaults are not in it.
+	Site []hadoopconf.Property
+	// SiteKnown is set if Site is the cluster's real configuration. Otherwise Hadoop's defaults are only assumed.
+	SiteKnown bool
+	// Sizes holds the size of each partition, by the names of yarn.Share.Partition. It is nil if the size is not known.
+	Sizes map[string]yarn.Resources
+}
+
+// Size returns the size of a partition. The result is unknown if the partition's size is not known.
+func (c Cluster) Size(partition string) yarn.Resources {
+	if size, known := c.Sizes[partition]; known {
+		return size
+	}
+	return yarn.UnknownResources()
+}

@@ -1,0 +1,46 @@
+// Package queuefile holds what the two kinds of scheduler file have in common:
+// the cluster for which a file is judged, and the queues that the file gives there.
+package queuefile
+
+import (
+	"example.com/yarn_exporter.git/internal/check/problem"
+	"example.com/yarn_exporter.git/internal/hadoopconf"
+	"example.com/yarn_exporter.git/internal/scheduler"
+	"example.com/yarn_exporter.git/internal/yarn"
+)
+
+// File is a scheduler file as one release of Hadoop would load it.
+type File struct {
+	// Kind is yarn.CapacityScheduler or yarn.FairScheduler.
+	Kind  string
+	Rules scheduler.Rules
+	// Problems has what Hadoop refuses at a start, and the warnings.
+	Problems []problem.Problem
+	// Queues lists parents before their children. If Hadoop refuses the file, the list may be incomplete and its figures mean nothing.
+	Queues []Queue
+	// Assumptions has a sentence for each fact that the verdict depends on, and that was not given.
+	Assumptions []string
+	// Refresh returns the further problems that the file has when it replaces the queues that are in force.
+	Refresh func(inForce InForce) []problem.Problem
+	// Created returns the queue that Hadoop would create by itself at a path that the file does not list.
+	// It returns false if Hadoop would create no queue there.
+	Created func(path string) (Queue, bool)
+}
+
+// Queue is a queue with its settings and limits, in the form in which /scheduler shows it on an idle cluster.
+// Of each share, only the settings and the limits are known. An amount that depends on an unknown size of the cluster is unknown.
+type Queue struct {
+	yarn.Queue
+	// Place is where the file lists the queue.
+	hadoopconf.Place
+	// UserLimits holds, by partition, the most that one user can get in a leaf when no other user competes.
+	UserLimits map[string]yarn.Resources
+}
+
+// InForce is what a file replaces: the queues of an earlier file, or of a running ResourceManager.
+type InForce struct {
+	// Queues lists parents before their children.
+	Queues []yarn.Queue
+	// Rules is nil if the rules are not known.
+	Rules *scheduler.Rules
+}
