@@ -43,6 +43,10 @@ var lastVersion atomic.Uint64
 
 // render makes a snapshot the one that the view serves.
 func (v *View) render(next *snapshot.Snapshot) {
+	if changed := v.options.History.QueuesChanged(); !changed.IsZero() {
+		next = new(*next)
+		next.QueuesChanged = changed
+	}
 	last := v.served.Load()
 	isFirst := last == nil
 	r := &rendering{}

@@ -42,6 +42,8 @@ func (b Board) JSON() ([]byte, error) {
 		Tags([]string{"yarn"}).IncludeVars(true).KeepTime(true))
 	board.Annotation(dashboard.NewAnnotationQueryBuilder().Name("Alerts").Datasource(dataSource()).Enable(true).IconColor("red").
 		Expr(firingAlerts()).Step("30s").TitleFormat("{{alertname}}").TagKeys("severity,node,queue,application"))
+	board.Annotation(dashboard.NewAnnotationQueryBuilder().Name("Queue changes").Datasource(dataSource()).Enable(true).IconColor("blue").
+		Expr(queueChanges()).Step("30s").TitleFormat("Queues changed").TextFormat("See the exporter's page /events.").UseValueForTime(true))
 	board.Variables(b.pickers())
 	id := uint32(0)
 	for _, r := range b.rows {
@@ -55,9 +57,11 @@ func (b Board) JSON() ([]byte, error) {
 		}
 	}
 	built, buildErr := board.Build()
-	// The SDK sets both placements by default. They would hide the links and the switch for alerts in a menu.
+	// The SDK sets both placements by default. They would hide the links and the switches for annotations in a menu.
 	built.Links[0].Placement = nil
-	built.Annotations.List[0].Placement = nil
+	for i := range built.Annotations.List {
+		built.Annotations.List[i].Placement = nil
+	}
 	built.SchemaVersion = schemaVersion
 	text, err := json.MarshalIndent(built, "", "  ")
 	return append(text, '\n'), errors.Join(buildErr, err)

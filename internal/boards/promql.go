@@ -30,9 +30,12 @@ func firingAlerts() string {
 	return ofCluster(`ALERTS{alertname=~"Yarn.*", alertstate="firing", severity!="info"}`)
 }
 
+// queueChanges returns the query for the marks of changed queues. Grafana takes its value as a time in milliseconds.
+func queueChanges() string { return ofCluster(`max(yarn_queues_changed_timestamp_seconds) * 1000`) }
+
 // Queries returns the PromQL of the panels, the annotations and the variables, as Grafana would send it for the given cluster.
 func (b Board) Queries(cluster, rateInterval string) []string {
-	queries := []string{"yarn_up", firingAlerts()}
+	queries := []string{"yarn_up", firingAlerts(), queueChanges()}
 	for _, v := range b.variables {
 		queries = append(queries, ofCluster(v.metric))
 	}

@@ -29,7 +29,7 @@ func liveTables() []table {
 		stalls(), stuckReservations(), reservationAges(), blacklistedAMs(), silentNodes(), failingNodes(),
 		restartingApplications(), sharedFailures(),
 		lostNodes(), emptyNodes(), nodesOut(),
-		usageGaps(), daemons(), rpcPorts(),
+		usageGaps(), daemons(), rpcPorts(), queueChanges(),
 		droppedEntities(), // This table is last, because it counts what the tables before it have dropped.
 	}
 }

@@ -20,6 +20,22 @@ func up() table {
 	}
 }
 
+func queueChanges() table {
+	type T = *view
+	return subject[T]{
+		collector: snapshot.Queues,
+		each:      always(),
+		families: []family[T]{
+			{
+				name:  "yarn_queues_changed_timestamp_seconds",
+				help:  "When the exporter last noticed that queues were added, removed or given other settings. Absent until the first change.",
+				from:  "/scheduler",
+				value: func(s T) float64 { return valueIf(!s.QueuesChanged.IsZero(), timestamp(s.QueuesChanged)) },
+			},
+		},
+	}
+}
+
 // status has the counts of findings, and the blind detectors. An agent has this table too.
 func status() table {
 	type T = *view

@@ -19,6 +19,8 @@ type clusterState struct {
 	// queues has the settings in the reply scheduler.
 	queues    []queueSettings
 	scheduler *yarn.Scheduler
+	// queuesChanged is when a change to the queues was last noticed.
+	queuesChanged time.Time
 	// managerSeenUntil and queuesSeenUntil are set while those values come from the previous process. They say when it stopped.
 	managerSeenUntil, queuesSeenUntil time.Time
 }
@@ -172,6 +174,14 @@ func (h *History) observeQueueSettings(s *snapshot.Snapshot) {
 	}
 	if event := queueEvent(previous, h.lastSeen.queues); len(event.Queues) > 0 {
 		h.addChange(unseenSince, s.Taken, event)
+		h.lastSeen.queuesChanged = s.Taken
 		h.saveSightings()
 	}
+}
+
+// QueuesChanged returns when this process last noticed a change to the queues. It returns the zero time if it has noticed none.
+func (h *History) QueuesChanged() time.Time {
+	h.mutex.Lock()
+	defer h.mutex.Unlock()
+	return h.lastSeen.queuesChanged
 }

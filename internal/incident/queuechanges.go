@@ -23,31 +23,35 @@ const (
 // queueEvent describes how the queues' settings have changed. If no setting has changed, the event names no queues.
 func queueEvent(before, after []queueSettings) record.Event {
 	event := record.Event{Kind: record.QueuesChanged}
+	was := newQueueTree(before)
+	is := newQueueTree(after)
 	var descriptions []finding.Sentence
-	note := func(path, change string) {
-		descriptions = append(descriptions, finding.Say("%s %s", finding.Queue(path), change))
+	var anySettingChanged bool
+	note := func(path string, changes settingChanges) {
+		descriptions = append(descriptions, finding.Say("%s %s", finding.Queue(path), finding.Join(", ", changes.phrases...)))
 		event.Queues = append(event.Queues, path)
+		anySettingChanged = anySettingChanged || changes.isOfSetting
 	}
 
-	oldQueues := make(map[string]*queueSettings, len(before))
-	for index := range before {
-		oldQueues[before[index].Path] = &before[index]
-	}
 	for index := range after {
 		queue := &after[index]
-		old := oldQueues[queue.Path]
-		if old == nil {
-			note(queue.Path, "is new")
-			continue
+		changes := settingChanges{was: was, is: is}
+		if old := was.byPath[queue.Path]; old == nil {
+			changes.add(finding.Say("is new"))
+		} else {
+			changes.compareQueue(old, queue)
 		}
-		if changes := changedSettings(old, queue); len(changes) > 0 {
-			note(queue.Path, strings.Join(changes, ", "))
+		if len(changes.phrases) > 0 {
+			note(queue.Path, changes)
 		}
-		delete(oldQueues, queue.Path)
 	}
-	// The queues that remain in oldQueues are not in the new reply.
-	for _, path := range slices.Sorted(maps.Keys(oldQueues)) {
-		note(path, "is gone")
+	for _, path := range slices.Sorted(maps.Keys(was.byPath)) {
+		if is.byPath[path] == nil {
+			note(path, settingChanges{phrases: []finding.Sentence{finding.Say("is gone")}, isOfSetting: true})
+		}
+	}
+	if !anySettingChanged {
+		return record.Event{}
 	}
 
 	shown := min(len(descriptions), maxQueuesInSummary)
@@ -58,53 +62,77 @@ func queueEvent(before, after []queueSettings) record.Event {
 	return event
 }
 
-// settingChanges holds one phrase for each changed setting of a queue.
-type settingChanges []string
-
-func changedSettings(before, after *queueSettings) (changes settingChanges) {
-	if before.State != after.State || before.Policy != after.Policy {
-		policy := cmp.Or(after.Policy, "of its parent")
-		changes = append(changes, "is now "+strings.TrimSpace(after.State+" with the policy "+policy))
-	}
-	changes.compareNumber("user-limit-factor", before.UserLimitFactor, after.UserLimitFactor)
-	changes.compareNumber("minimum-user-limit-percent", 100*before.MinUserRatio, 100*after.MinUserRatio)
-	changes.compareNumber("running applications", before.MaxRunning, after.MaxRunning)
-	for _, oldShare := range before.Shares {
-		index := slices.IndexFunc(after.Shares, func(share shareSettings) bool { return share.Partition == oldShare.Partition })
-		if index < 0 {
-			continue
-		}
-		newShare := after.Shares[index]
-		changes.compareCapacity("guarantee", oldShare.Guaranteed, newShare.Guaranteed)
-		changes.compareCapacity("maximum", oldShare.Max, newShare.Max)
-		changes.compareNumber("maximum-am-resource-percent", oldShare.AMRatio, newShare.AMRatio)
-	}
-	return changes
+// settingChanges holds one phrase for each change of a queue.
+type settingChanges struct {
+	was, is *queueTree
+	phrases []finding.Sentence
+	// isOfSetting is set if somebody has surely changed a setting. A limit also moves when nodes or dynamic queues come and go.
+	isOfSetting bool
 }
 
-func (c *settingChanges) add(setting, before, after string) {
-	*c = append(*c, setting+" from "+before+" to "+after)
+func (c *settingChanges) compareQueue(before, after *queueSettings) {
+	if before.State != after.State || before.Policy != after.Policy {
+		policy := cmp.Or(after.Policy, "of its parent")
+		c.add(finding.Say("is now %s", strings.TrimSpace(after.State+" with the policy "+policy)))
+	}
+	c.compareNumber("user-limit-factor", before.UserLimitFactor, after.UserLimitFactor)
+	c.compareNumber("minimum-user-limit-percent", 100*before.MinUserRatio, 100*after.MinUserRatio)
+	c.compareNumber("running applications", before.MaxRunning, after.MaxRunning)
+	hasAllFields := before.Further != nil && after.Further != nil
+	for i := range before.Shares {
+		oldShare := &before.Shares[i]
+		newShare := after.share(oldShare.Partition)
+		switch {
+		case newShare == nil:
+			continue
+		case !hasAllFields:
+			c.compareByLimits(oldShare, newShare)
+		case after.Fair:
+			c.compareFairShare(after.Path, oldShare, newShare)
+		default:
+			c.compareCapacityShare(oldShare, newShare)
+		}
+		c.compareNumber(inPartition("maximum-am-resource-percent", newShare.Partition), oldShare.AMRatio, newShare.AMRatio)
+	}
+	if hasAllFields {
+		c.compareFurther(before, after)
+	}
+}
+
+func (q *queueSettings) share(partition string) *shareSettings {
+	for i := range q.Shares {
+		if q.Shares[i].Partition == partition {
+			return &q.Shares[i]
+		}
+	}
+	return nil
+}
+
+func inPartition(setting, partition string) string {
+	if partition == yarn.DefaultPartition || partition == "" {
+		return setting
+	}
+	return setting + " in " + partition
+}
+
+// add adds the change of a setting.
+func (c *settingChanges) add(phrase finding.Sentence) {
+	c.phrases = append(c.phrases, phrase)
+	c.isOfSetting = true
+}
+
+// addConsequence adds a change that is worth telling only if some setting has changed too, in any queue.
+func (c *settingChanges) addConsequence(phrase finding.Sentence) {
+	c.phrases = append(c.phrases, phrase)
+}
+
+func fromTo(setting string, before, after any) finding.Sentence {
+	return finding.Say("%s from %s to %s", setting, before, after)
 }
 
 func (c *settingChanges) compareNumber(setting string, before, after number) {
 	if differ(before, after) {
-		c.add(setting, numberText(before), numberText(after))
-	}
-}
-
-// compareCapacity adds a change only if both the memory and the ratio have changed.
-// When the cluster grows or shrinks, only one of the two changes. A new setting changes both.
-// If Hadoop does not report the memory, the ratio alone decides.
-func (c *settingChanges) compareCapacity(setting string, before, after capacity) {
-	ratiosAreKnown := yarn.Known(float64(before.Ratio + after.Ratio))
-	if !ratiosAreKnown || !differ(before.Ratio, after.Ratio) {
-		return
-	}
-	switch {
-	case !yarn.Known(float64(before.Memory + after.Memory)):
-		c.compareNumber(setting+" in percent", 100*before.Ratio, 100*after.Ratio)
-	case differ(before.Memory, after.Memory):
-		c.add(setting, yarn.Bytes(float64(before.Memory)), yarn.Bytes(float64(after.Memory)))
+		c.add(fromTo(setting, numberText(before), numberText(after)))
 	}
 }
 
@@ -116,8 +144,11 @@ func differ(before, after number) bool {
 }
 
 func numberText(n number) string {
-	if math.IsNaN(float64(n)) {
+	switch {
+	case !n.isKnown():
 		return "none"
+	case float64(n) == math.Trunc(float64(n)):
+		return fmt.Sprintf("%.0f", n)
 	}
 	return fmt.Sprintf("%.4g", n)
 }

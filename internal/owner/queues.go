@@ -17,6 +17,7 @@ func filterScheduler(whole *yarn.Scheduler, user string) *yarn.Scheduler {
 	shown.Queues = slices.Clone(whole.Queues)
 	for i := range shown.Queues {
 		shown.Queues[i].Users = filterUsers(shown.Queues[i].Users, user)
+		shown.Queues[i].Settings = nil // The ACLs and the templates name other users.
 	}
 	return shown
 }

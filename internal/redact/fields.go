@@ -30,6 +30,7 @@ const (
 	asTypedQueue
 	asTypedPlaces
 	asSettingValue
+	asACL
 )
 
 // treatmentOf is the allow-list of fields. It takes a field's key, and the key of the object or list that holds the field.
@@ -128,6 +129,8 @@ func inScheduler(key []byte) treatment {
 	switch string(key) {
 	case "queueName", "queuePath":
 		return asQueueOfCluster
+	case "accessControlList":
+		return asACL
 	case "type", "@xsi.type", "state", "qstate", "queue", "queueType", "mode", "creationMethod", "autoCreationEligibility", "username",
 		"orderingPolicyInfo", "schedulingPolicy", "partitionName", "nodeLabels", "defaultNodeLabelExpression", "operation", "key",
 		"nodeId", "containerId", "resourceName", "resourceValue", "configuredCapacityVector", "accessType":

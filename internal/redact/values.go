@@ -64,6 +64,8 @@ func (r *Reply) keeps(token []byte) bool {
 		r.markAccepted()
 	case asLogFile:
 		return logFiles.Match(text)
+	case asACL:
+		return string(text) == "*" || string(text) == " " // Any other ACL names users or groups.
 	case asSettingName:
 		r.setting = string(decoded(token))
 	default:

@@ -43,6 +43,8 @@ type Snapshot struct {
 	Usage *usage.Totals
 	// UsageShort tells, for each possible reason, whether Usage has recently missed some usage for that reason.
 	UsageShort map[string]bool
+	// QueuesChanged is when the history last noticed a change to the queues, or zero. It is set only in a snapshot that is served.
+	QueuesChanged time.Time
 	// Dumps holds the thread dumps of the present stall.
 	Dumps []*yarn.Threads
 	// Node is set only in a snapshot of a node's agent. Such a snapshot says nothing about the cluster.

@@ -38,6 +38,22 @@ func withoutUsersText(i record.Incident, redactor *redact.Redactor) record.Incid
 	return i
 }
 
+// withoutQuotedSettings hides the ACLs and templates that a change to the queues quotes, since a recording hides them too.
+func withoutQuotedSettings(event record.Event) record.Event {
+	if event.Kind != record.QueuesChanged {
+		return event
+	}
+	event.Summary = event.Summary.Rewritten(func(parts []finding.Part) []finding.Part {
+		return mapped(parts, func(part finding.Part) finding.Part {
+			if part.Role == finding.RoleQuote {
+				part.Text = "***"
+			}
+			return part
+		})
+	})
+	return event
+}
+
 // mapped returns a new slice with the result of change for each value.
 func mapped[T any](values []T, change func(T) T) []T {
 	changed := slices.Clone(values)

@@ -14,7 +14,7 @@ import (
 )
 
 // reportText returns the content of report.txt: the finding, its time line, and the scheduler's threads. Other causes follow.
-func reportText(ctx context.Context, history *incident.History, i record.Incident) string {
+func reportText(ctx context.Context, history *incident.History, i record.Incident, fullText bool) string {
 	var text lines
 	text.add("Incident %s, in the cluster %s", i.ID, history.Cluster())
 	text.add("")
@@ -25,7 +25,11 @@ func reportText(ctx context.Context, history *incident.History, i record.Inciden
 	if len(i.Nodes) > 0 {
 		text.add("  Nodes: %s", words.Few(i.Nodes))
 	}
-	text.addTimeLine(history.TimeLine(ctx, i))
+	timeLine := history.TimeLine(ctx, i)
+	if !fullText {
+		timeLine.Entries = mapped(timeLine.Entries, withoutQuotedSettings)
+	}
+	text.addTimeLine(timeLine)
 	for number, account := range i.Accounts() {
 		if number > 0 {
 			text.add("")

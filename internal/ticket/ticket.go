@@ -31,7 +31,7 @@ func Write(ctx context.Context, w io.Writer, history *incident.History, i record
 	// A file that cannot be added does not keep the other files out of the archive.
 	files := archive{zip: zip.NewWriter(w), folder: i.ID, modified: i.Since}
 	errs := []error{
-		files.addText("report.txt", reportText(ctx, history, i)),
+		files.addText("report.txt", reportText(ctx, history, i, fullText)),
 		files.addText("incident.json", string(asJSON)),
 	}
 	for number, account := range i.Accounts() {

@@ -1,5 +1,7 @@
 package yarn
 
+import "strings"
+
 // The values of Scheduler.Kind.
 const (
 	CapacityScheduler = "capacity"
@@ -71,6 +73,9 @@ func NewQueue(path string) Queue {
 	}
 }
 
+// IsDynamic reports whether the Capacity scheduler has created the queue by itself. The FairScheduler does not say.
+func (q *Queue) IsDynamic() bool { return strings.HasPrefix(q.Creation, "dynamic") }
+
 // Share returns the queue's share of a partition, or nil if the queue has no share there.
 func (q *Queue) Share(partition string) *Share {
 	for i := range q.Shares {
@@ -86,8 +91,10 @@ type Share struct {
 	Usage
 	Guaranteed, Max            Resources
 	FairShare, SteadyFairShare Resources
-	// ConfiguredMax is set if the Capacity scheduler's maximum-capacity is configured as an amount.
-	ConfiguredMax Resources
+	// ConfiguredMin and ConfiguredMax are set if the Capacity scheduler's capacity and maximum-capacity are configured as amounts.
+	ConfiguredMin, ConfiguredMax Resources
+	// Vector is the capacity as Hadoop 3.4 and later show it, such as [memory-mb=4.0w,vcores=4.0w].
+	Vector string
 	// Absolute is set if the Capacity scheduler's capacity is configured as an amount.
 	Absolute bool
 	// AMRatio is the Capacity scheduler's maximum-am-resource-percent.

@@ -71,6 +71,10 @@ func decodeCapacityQueue(o object, queue *yarn.Queue) {
 	queue.Mode = o.commonText("mode")
 	queue.Policy = o.commonText("orderingPolicyInfo")
 	queue.Creation = o.commonText("creationMethod")
+	if queue.Creation == "" && o.isTrue("isAutoCreatedLeafQueue") {
+		queue.Creation = "dynamicLegacy" // Hadoop 3.4 has this name for the only kind of created queue that earlier releases have.
+	}
+	queue.Settings = capacitySettings.of(o)
 	queue.UserLimitFactor = o.number("userLimitFactor")
 	queue.MinUserRatio = o.percent("userLimit")
 	setApplicationCounts(queue, o)
@@ -128,7 +132,9 @@ func setCapacitiesByPartition(queue *yarn.Queue, o object) {
 		share.MaxOfParent = entry.percent("maxCapacity")
 		share.AMRatio = entry.percent("maxAMLimitPercentage")
 		share.ConfiguredMax = entry.resources("configuredMaxResource")
-		share.Absolute = entry.resources("configuredMinResource").Any()
+		share.ConfiguredMin = entry.resources("configuredMinResource")
+		share.Absolute = share.ConfiguredMin.Any()
+		share.Vector = entry.object("queueCapacityVectorInfo").commonText("configuredCapacityVector")
 		share.Weight = entry.number("weight")
 		share.Guaranteed = entry.resources("effectiveMinResource")
 		share.Max = entry.resources("effectiveMaxResource")

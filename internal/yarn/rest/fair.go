@@ -28,6 +28,7 @@ func decodeFairQueue(o object, queue *yarn.Queue) {
 	queue.ActiveApplications = o.number("numActiveApps")
 	queue.InactiveApplications = o.number("numPendingApps")
 	queue.MaxRunningApplications = o.limit("maxApps")
+	queue.Settings = fairSettings.of(o)
 
 	// Share.Pending is filled from the bean later. The field demandResources is of no use, because it stops at the queue's maximum.
 	share := ensureShare(queue, yarn.DefaultPartition)
