@@ -19,55 +19,80 @@ var (
 	environmentVariable = regexp.MustCompile(`^env\.(.+?)(?:(:?-)(.*))?$`)
 )
 
-// Configuration holds the value that takes effect for each property name.
+// Configuration holds the property that takes effect for each name.
 type Configuration struct {
-	values map[string]string
-	final  map[string]bool
+	properties map[string]Property
 }
 
 // NewConfiguration applies properties in their order, as Hadoop does.
 // A later property replaces an earlier property of the same name, unless the earlier property is final or the later value is empty.
 func NewConfiguration(properties []Property) Configuration {
-	c := Configuration{values: map[string]string{}, final: map[string]bool{}}
+	c := Configuration{properties: make(map[string]Property, len(properties))}
 	for _, property := range properties {
-		if c.final[property.Name] {
-			continue
+		earlier := c.properties[property.Name]
+		switch {
+		case earlier.Final:
+		case property.Value == "":
+			earlier.Final = property.Final
+			c.properties[property.Name] = earlier
+		default:
+			c.properties[property.Name] = property
 		}
-		if property.Value != "" {
-			c.values[property.Name] = property.Value
-		}
-		c.final[property.Name] = property.Final
 	}
 	return c
+}
+
+// Written returns the property that takes effect for a name, with its value as it is written.
+func (c Configuration) Written(name string) (Property, bool) {
+	property := c.properties[name]
+	return property, property.Value != ""
+}
+
+// Lookup returns a property with its variables expanded. As in Hadoop, the value is not trimmed, and keeps a variable that is not defined.
+func (c Configuration) Lookup(name string) (Property, bool) {
+	property, isSet := c.Written(name)
+	property.Value, _ = c.expand(name)
+	return property, isSet
 }
 
 // Get returns a property's value, trimmed and with its variables expanded. The value of a property that is not set is "".
 // An undefined variable is an error. Hadoop leaves such a variable in the value, but an address or a path is useless with it.
 func (c Configuration) Get(name string) (string, error) {
-	value := c.values[name]
-	for substitutions := 0; ; substitutions++ {
+	value, err := c.expand(name)
+	if err != nil {
+		return "", err
+	}
+	return strings.TrimSpace(value), nil
+}
+
+// expand replaces the variables in a property's value. With an error, it returns the value as far as it is expanded.
+func (c Configuration) expand(name string) (string, error) {
+	written := c.properties[name].Value
+	value := written
+	for substitutions := 0; strings.Contains(value, "${"); substitutions++ {
 		match := variableReference.FindStringSubmatch(value)
 		if match == nil {
-			return strings.TrimSpace(value), nil
+			break
 		}
 		reference := match[0]
 		replacement, defined := c.variable(match[1])
 		if !defined {
-			return "", fmt.Errorf("%s uses %s, which is not defined", name, reference)
+			return value, fmt.Errorf("%s uses %s, which is not defined", name, reference)
 		}
 		if substitutions == maxSubstitutions || len(value) > textfile.MaxBytes {
-			return "", fmt.Errorf("%s takes more than %d substitutions; does it refer to itself?", name, maxSubstitutions)
+			return written, fmt.Errorf("%s takes more than %d substitutions; does it refer to itself?", name, maxSubstitutions)
 		}
 		value = strings.Replace(value, reference, replacement, 1)
 	}
+	return value, nil
 }
 
 // variable returns the value of a variable, which is either another property or an environment variable.
 func (c Configuration) variable(name string) (value string, defined bool) {
 	match := environmentVariable.FindStringSubmatch(name)
 	if match == nil {
-		value, defined = c.values[name]
-		return value, defined
+		property, isSet := c.Written(name)
+		return property.Value, isSet
 	}
 	value, defined = os.LookupEnv(match[1])
 	operator := match[2]

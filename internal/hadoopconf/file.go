@@ -25,17 +25,25 @@ type Property struct {
 }
 
 // ReadFile returns the properties of a file and of the files that it includes, in the order in which Hadoop reads them.
-// If a name is set twice, both properties are returned.
+// If a name is set twice, both properties are returned. ReadFile overlooks small flaws, such as a blank line before the XML declaration.
 func ReadFile(path string) ([]Property, error) {
-	var reader fileReader
-	if err := reader.read(path); err != nil {
-		return nil, err
-	}
-	return reader.properties, nil
+	reader := fileReader{dir: filepath.Dir(path)}
+	err := reader.read(path)
+	return reader.properties, err
+}
+
+// Properties is like ReadFile for the result of ReadXML. It overlooks nothing: the error is a *SyntaxError if Hadoop refuses the file.
+func Properties(roots []*Element) ([]Property, error) {
+	reader := fileReader{dir: filepath.Dir(roots[0].File), strict: true}
+	err := reader.collect(roots)
+	return reader.properties, err
 }
 
 // fileReader collects the properties of a file and its includes.
 type fileReader struct {
+	// dir is the directory of the first file.
+	dir        string
+	strict     bool
 	properties []Property
 	filesRead  int
 }
@@ -45,24 +53,29 @@ func (r *fileReader) read(path string) error {
 	if r.filesRead > maxFiles {
 		return fmt.Errorf("%s: more than %d files are included; does one include itself?", path, maxFiles)
 	}
-	roots, err := ReadXML(path)
+	document, err := readDocument(path)
 	if err != nil {
 		return err
 	}
-	return r.collect(path, roots)
+	if r.strict && document.firstFlaw != nil {
+		return document.firstFlaw
+	}
+	return r.collect(document.top.Children)
 }
 
 // collect adds the properties that are among the elements, inside them, or in files that they include.
-func (r *fileReader) collect(path string, elements []*Element) error {
+func (r *fileReader) collect(elements []*Element) error {
 	for _, e := range elements {
 		var err error
-		switch e.Name {
-		case "property":
+		switch {
+		case r.strict && e.HasUndeclaredPrefix:
+			err = &SyntaxError{Place: e.Place, Reason: fmt.Sprintf("the prefix %[1]s: is not declared with xmlns:%[1]s", e.Space)}
+		case e.Name == "property":
 			r.properties = append(r.properties, propertyOf(e))
-		case "include":
-			err = r.include(path, e)
+		case e.Name == "include":
+			err = r.include(e)
 		default:
-			err = r.collect(path, e.Children)
+			err = r.collect(e.Children)
 		}
 		if err != nil {
 			return err
@@ -73,26 +86,44 @@ func (r *fileReader) collect(path string, elements []*Element) error {
 
 func propertyOf(e *Element) Property {
 	return Property{
-		Name:  strings.TrimSpace(e.field("name")),
+		Name:  Trim(e.field("name")),
 		Value: e.field("value"),
-		Final: strings.TrimSpace(e.field("final")) == "true",
+		Final: e.field("final") == "true",
 		Place: e.Place,
 	}
 }
 
 // include reads the file that an <xi:include> element names. If that file is missing, the element's fallback is used.
-func (r *fileReader) include(path string, e *Element) error {
-	included := strings.TrimPrefix(e.field("href"), "file:")
-	if !filepath.IsAbs(included) {
-		included = filepath.Join(filepath.Dir(path), included)
+func (r *fileReader) include(e *Element) error {
+	included := strings.TrimPrefix(e.Attribute("href"), "file:")
+	if included == "" {
+		return nil
 	}
+	if strings.Contains(included, "://") {
+		return fmt.Errorf("%s: line %d includes a URL, and only files are read: include a copy of it instead", e.File, e.Line)
+	}
+	included = r.resolve(included, e.File)
 	if !isMissing(included) {
 		return r.read(included)
 	}
 	if len(e.Children) == 0 {
-		return fmt.Errorf("%s: line %d includes %s, which is missing, and gives no fallback", path, e.Line, filepath.Base(included))
+		reason := fmt.Sprintf("it includes %s, which is missing, and gives no fallback", filepath.Base(included))
+		return &SyntaxError{Place: e.Place, Reason: reason}
 	}
-	return r.collect(path, e.Children)
+	return r.collect(e.Children)
+}
+
+// resolve returns the path of an included file. Hadoop looks beside the first file, even for the include of an included file.
+// Hadoop before 2.9 looks beside the including file, so the lenient reader looks there too.
+func (r *fileReader) resolve(included, including string) string {
+	if filepath.IsAbs(included) {
+		return included
+	}
+	besideFirst := filepath.Join(r.dir, included)
+	if r.strict || !isMissing(besideFirst) {
+		return besideFirst
+	}
+	return filepath.Join(filepath.Dir(including), included)
 }
 
 func isMissing(path string) bool {

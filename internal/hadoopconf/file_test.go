@@ -52,7 +52,7 @@ func TestEachPropertyHasItsFileAndLine(t *testing.T) {
 func TestABadFileSaysWhereAndKeepsItsSecrets(t *testing.T) {
 	for want, text := range map[string]string{
 		"line 2: write & as &amp;": "<configuration>\n<property><value>a&secret;</value></property></configuration>",
-		"line 2 includes none.xml": "<configuration>\n<include href='none.xml'/></configuration>",
+		"2: it includes none.xml":  "<configuration>\n<include href='none.xml'/></configuration>",
 		"nested too deeply":        strings.Repeat("<a>", maxDepth+1),
 		"unexpected end element":   "<a/></a>",
 		"unexpected EOF":           "<configuration><property>",

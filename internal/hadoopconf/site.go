@@ -57,7 +57,7 @@ func LoadSite(path string) (*Site, error) {
 		dir = filepath.Dir(path)
 		yarnSite = path
 	}
-	coreProperties, err := readFileIfPresent(filepath.Join(dir, "core-site.xml"))
+	coreProperties, err := ReadFileIfPresent(filepath.Join(dir, "core-site.xml"))
 	if err != nil {
 		return nil, err
 	}
@@ -72,7 +72,8 @@ func LoadSite(path string) (*Site, error) {
 	return &Site{dir: dir, configuration: NewConfiguration(properties)}, nil
 }
 
-func readFileIfPresent(path string) ([]Property, error) {
+// ReadFileIfPresent is like ReadFile, but a missing file has no properties.
+func ReadFileIfPresent(path string) ([]Property, error) {
 	if isMissing(path) {
 		return nil, nil
 	}

@@ -14,7 +14,7 @@ import (
 )
 
 // maxDepth limits how deeply elements may be nested, because the elements are walked by recursion.
-const maxDepth = 10_000
+const maxDepth = 1000
 
 // Place is where an element starts.
 type Place struct {
@@ -28,6 +28,8 @@ type Place struct {
 type Element struct {
 	// Name is without its prefix. Space is the address of the element's namespace, or "" if it has none.
 	Name, Space string
+	// HasUndeclaredPrefix is set for a name such as xi:include in a file without xmlns:xi. Space then holds the prefix.
+	HasUndeclaredPrefix bool
 	Place
 	Attributes []xml.Attr
 	// Text is all the text that is directly inside the element.
@@ -66,51 +68,98 @@ func (e *Element) field(name string) string {
 	return value
 }
 
-// ReadXML returns the top-level elements of a file. There can be several, because an included file may be a bare list of properties.
-// If the file is not XML, the error is a *SyntaxError.
+// ReadXML returns the top-level element of a file, as a list of one.
+// If the file is not well-formed XML, which Hadoop refuses, the error is a *SyntaxError.
 func ReadXML(path string) ([]*Element, error) {
+	document, err := readDocument(path)
+	if err != nil {
+		return nil, err
+	}
+	if document.firstFlaw != nil {
+		return nil, document.firstFlaw
+	}
+	return document.top.Children, nil
+}
+
+// document is a file that is being parsed.
+type document struct {
+	path    string
+	decoder *xml.Decoder
+	// top holds the top-level elements as its children.
+	top      Element
+	unclosed []*Element
+	// firstFlaw is the first thing that Hadoop's parsers refuse, and that does not keep us from reading the file.
+	firstFlaw *SyntaxError
+	// namespaces holds each namespace that has been declared so far.
+	namespaces map[string]bool
+	// references is the most references to entities that the file can have.
+	references int
+}
+
+func readDocument(path string) (*document, error) {
 	text, err := textfile.Read(path)
 	if err != nil {
 		return nil, err
 	}
-	return parseXML(path, text)
+	d := &document{path: path, decoder: xml.NewDecoder(strings.NewReader(text)), namespaces: map[string]bool{"": true}}
+	d.decoder.CharsetReader = decodeCharset
+	d.unclosed = []*Element{&d.top}
+	d.references = strings.Count(text, "&")
+	return d, d.parse()
 }
 
-func parseXML(path, text string) ([]*Element, error) {
-	decoder := xml.NewDecoder(strings.NewReader(text))
-	decoder.CharsetReader = decodeCharset
-	document := &Element{}
-	unclosed := []*Element{document}
+func (d *document) parse() error {
 	for {
-		line, _ := decoder.InputPos()
-		place := Place{File: path, Line: line}
-		token, err := decoder.Token()
+		place := d.place()
+		isFirstToken := d.decoder.InputOffset() == 0
+		token, err := d.decoder.Token()
 		if errors.Is(err, io.EOF) {
 			break
 		}
 		if err != nil {
-			place.Line, _ = decoder.InputPos()
-			return nil, &SyntaxError{Place: place, Reason: explainXMLError(err)}
+			return &SyntaxError{Place: d.place(), Reason: d.explain(err)}
 		}
-		parent := unclosed[len(unclosed)-1]
-		switch token := token.(type) {
-		case xml.StartElement:
-			if len(unclosed) > maxDepth {
-				return nil, &SyntaxError{Place: place, Reason: "the elements are nested too deeply"}
+		d.noteFlaw(token, place, isFirstToken)
+		if err := d.add(token, place); err != nil {
+			return fmt.Errorf("%s: line %d: %w", d.path, place.Line, err)
+		}
+	}
+	if len(d.top.Children) == 0 {
+		return &SyntaxError{Place: Place{File: d.path, Line: 1}, Reason: "the file has no element"}
+	}
+	return nil
+}
+
+func (d *document) place() Place {
+	line, _ := d.decoder.InputPos()
+	return Place{File: d.path, Line: line}
+}
+
+// add puts a token into the tree of elements. An error means that the file is past one of our limits.
+func (d *document) add(token xml.Token, place Place) error {
+	parent := d.unclosed[len(d.unclosed)-1]
+	switch token := token.(type) {
+	case xml.StartElement:
+		if len(d.unclosed) > maxDepth {
+			return fmt.Errorf("the elements are nested too deeply: the limit is %d levels", maxDepth)
+		}
+		for _, attribute := range token.Attr {
+			if attribute.Name.Space == "xmlns" || attribute.Name.Local == "xmlns" {
+				d.namespaces[attribute.Value] = true
 			}
-			child := &Element{Name: token.Name.Local, Space: token.Name.Space, Place: place, Attributes: token.Attr}
-			parent.Children = append(parent.Children, child)
-			unclosed = append(unclosed, child)
-		case xml.EndElement:
-			unclosed = unclosed[:len(unclosed)-1]
-		case xml.CharData:
-			parent.Text = append(parent.Text, token...)
 		}
+		child := &Element{Name: token.Name.Local, Space: token.Name.Space, Place: place, Attributes: token.Attr}
+		child.HasUndeclaredPrefix = !d.namespaces[child.Space]
+		parent.Children = append(parent.Children, child)
+		d.unclosed = append(d.unclosed, child)
+	case xml.EndElement:
+		d.unclosed = d.unclosed[:len(d.unclosed)-1]
+	case xml.CharData:
+		parent.Text = append(parent.Text, token...)
+	case xml.Directive:
+		return d.declareEntities(string(token))
 	}
-	if len(document.Children) == 0 {
-		return nil, &SyntaxError{Place: Place{File: path, Line: 1}, Reason: "the file has no element"}
-	}
-	return document.Children, nil
+	return nil
 }
 
 // decodeCharset converts a document from the encoding in its XML declaration to UTF-8.
@@ -124,11 +173,18 @@ func decodeCharset(label string, input io.Reader) (io.Reader, error) {
 // unknownEntity matches the decoder's error for a stray &. That error quotes the text after the &, which may be part of a password.
 var unknownEntity = regexp.MustCompile(`(?s)invalid character entity .*`)
 
-// explainXMLError returns the text of a decoder's error, with advice in place of any quoted entity.
-func explainXMLError(err error) string {
+// explain returns the text of a decoder's error, with advice in place of any quoted entity.
+func (d *document) explain(err error) string {
 	reason := err.Error()
 	if syntax, ok := errors.AsType[*xml.SyntaxError](err); ok {
 		reason = syntax.Msg
 	}
-	return unknownEntity.ReplaceAllString(reason, "write & as &amp;, and use no entity of a DTD")
+	if innermost := d.unclosed[len(d.unclosed)-1]; innermost != &d.top && isAboutNesting(reason) {
+		reason += fmt.Sprintf(": the <%s> of line %d is not closed", innermost.Name, innermost.Line)
+	}
+	return unknownEntity.ReplaceAllString(reason, "write & as &amp;")
+}
+
+func isAboutNesting(reason string) bool {
+	return reason == "unexpected EOF" || strings.Contains(reason, "closed by")
 }
