@@ -19,6 +19,7 @@ var (
 	ContainerSize   = Check{"container_size", Error}
 	Placement       = Check{"placement", Error}
 	AutoCreation    = Check{"auto_creation", Error}
+	UnknownClass    = Check{"unknown_class", Error}
 	LeafOnlySetting = Check{"leaf_only_setting", Error}
 )
 
@@ -38,6 +39,7 @@ var (
 	UnreachableMaximum = Check{"unreachable_maximum", Warning}
 	NoDefaultQueue     = Check{"no_default_queue", Warning}
 	VoidACL            = Check{"void_acl", Warning}
+	NeedsSite          = Check{"needs_site", Warning}
 	NeedsRestart       = Check{"needs_restart", Warning}
 	RestartKills       = Check{"restart_kills", Warning}
 	JobNoLongerFits    = Check{"job_no_longer_fits", Warning}
@@ -47,8 +49,8 @@ var (
 func Checks() []Check {
 	return []Check{
 		BadXML, BadValue, QueueTree, CapacitySum, MixedModes, AboveMaximum, QueueState, LabelAccess, ContainerSize, Placement,
-		AutoCreation, LeafOnlySetting, RefreshRefused,
+		AutoCreation, UnknownClass, LeafOnlySetting, RefreshRefused,
 		UnknownSetting, MisplacedSetting, UnlistedQueue, RepeatedSetting, IgnoredValue, AMShare, LabelWithoutRoot, UnusableQueue,
-		UnreachableMaximum, NoDefaultQueue, VoidACL, NeedsRestart, RestartKills, JobNoLongerFits,
+		UnreachableMaximum, NoDefaultQueue, VoidACL, NeedsSite, NeedsRestart, RestartKills, JobNoLongerFits,
 	}
 }

@@ -14,6 +14,8 @@ type Cluster struct {
 	SiteKnown bool
 	// Sizes holds the size of each partition, by the names of yarn.Share.Partition. It is nil if the size is not known.
 	Sizes map[string]yarn.Resources
+	// Leaves has the path of each leaf queue that the cluster has now. A leaf that Hadoop has created takes a share from its siblings.
+	Leaves []string
 }
 
 // Size returns the size of a partition. The result is unknown if the partition's size is not known.
