@@ -78,7 +78,7 @@ lint: $(GOLANGCI_LINT) needs-lab
 	$(GOLANGCI_LINT) run
 	cd tools && $(GOLANGCI_LINT) run
 	shellcheck .ci/run scripts/* deploy/package/after-install deploy/package/before-remove \
-		$(addprefix e2e/lab/,lab node secure jobs prepare.sh real/*.sh)
+		$(addprefix e2e/lab/,lab node secure jobs judge prepare.sh real/*.sh)
 	e2e/lab/lab 3.4.1 0 < /dev/null # Compiles the lab with javac -Xlint -Werror.
 
 recordings: build needs-jobs

@@ -35,7 +35,7 @@ func main() {
 
 // judgeSeeds runs a cluster for each seed, and prints the table. It returns an error if a target is missed or a cluster did not run.
 func judgeSeeds(seedList string, jobs int, dir string) error {
-	seeds, err := parseSeeds(seedList)
+	seeds, err := lab.ParseSeeds(seedList)
 	if err != nil {
 		return fmt.Errorf("-seeds: %w", err)
 	}
@@ -43,7 +43,7 @@ func judgeSeeds(seedList string, jobs int, dir string) error {
 		return err
 	}
 	results := runAll(seeds, jobs, dir)
-	if err := saveResults(filepath.Join(dir, "results.jsonl"), results); err != nil {
+	if err := lab.SaveLines(filepath.Join(dir, "results.jsonl"), results); err != nil {
 		return err
 	}
 	total := sum(results)
@@ -55,21 +55,6 @@ func judgeSeeds(seedList string, jobs int, dir string) error {
 		return fmt.Errorf("a target is missed; see %s", dir)
 	}
 	return nil
-}
-
-func parseSeeds(list string) (seeds []uint64, err error) {
-	for part := range strings.SplitSeq(list, ",") {
-		from, to, _ := strings.Cut(part, "-")
-		first, firstErr := strconv.ParseUint(from, 10, 32)
-		last, lastErr := strconv.ParseUint(cmp.Or(to, from), 10, 32)
-		if err := cmp.Or(firstErr, lastErr); err != nil {
-			return nil, err
-		}
-		for seed := first; seed <= last; seed++ {
-			seeds = append(seeds, seed)
-		}
-	}
-	return seeds, nil
 }
 
 // runAll returns the results of the clusters that ran to their end, in the order of their seeds.

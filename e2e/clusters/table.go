@@ -77,7 +77,7 @@ func (t totals) table() string {
 // publishTable writes the table of the saved results into the scorecard.
 // The table reports a past run, and proves nothing about the present code.
 func publishTable() error {
-	results, err := loadResults(lab.Path("e2e", "clusters", "results.jsonl"))
+	results, err := lab.LoadLines[result](lab.Path("e2e", "clusters", "results.jsonl"))
 	if err != nil {
 		return err
 	}

@@ -45,6 +45,7 @@ public final class Lab {
       case "set" -> managers.set(c.word(1), c.word(2));
       case "jmx-cache" -> managers.jmxCache(c.number(1));
       case "allocations" -> managers.allocations(c.from(1));
+      case "scheduler-file" -> managers.schedulerFile(Path.of(c.word(1)), c.words().stream().skip(2).map(Path::of).toList());
       case "set-queue" -> managers.allocations.setForQueue(c.word(1), c.word(2), c.from(3));
       case "set-user" -> managers.allocations.setForUser(c.word(1), c.word(2), c.from(3));
       case "try" -> { return attempt(new Command(c.from(1))); }

@@ -30,6 +30,8 @@ final class Managers {
   private VirtualMachine debugger;
   /** Null unless the FairScheduler has a file. */
   Allocations allocations;
+  /** Set once a real file has replaced the scheduler's settings. */
+  private boolean hasSchedulerFile;
   /** The Capacity scheduler's properties that it has not been given yet. */
   private final Map<String, String> changed = new TreeMap<>();
   YarnConfiguration conf;
@@ -67,15 +69,29 @@ final class Managers {
 
   /** Chooses the FairScheduler, with this allocation file. */
   void allocations(String xml) throws Exception {
-    set("yarn.resourcemanager.scheduler.class", "org.apache.hadoop.yarn.server.resourcemanager.scheduler.fair.FairScheduler");
+    set("yarn.resourcemanager.scheduler.class", Case.FAIR_SCHEDULER);
     allocations = new Allocations(xml);
+  }
+
+  /** Installs a scheduler file as it is, and the files that it includes, for the next start or refresh. */
+  void schedulerFile(Path file, List<Path> included) throws IOException {
+    boolean isFair = Case.isFair(file);
+    if (isFair) set("yarn.resourcemanager.scheduler.class", Case.FAIR_SCHEDULER);
+    Files.copy(file, work.resolve(isFair ? Case.FAIR_FILE : Case.CAPACITY_FILE), StandardCopyOption.REPLACE_EXISTING);
+    for (Path other : included) Files.copy(other, work.resolve(other.getFileName()), StandardCopyOption.REPLACE_EXISTING);
+    hasSchedulerFile = true;
+  }
+
+  private void writeSchedulerFile() throws Exception {
+    if (hasSchedulerFile) return;
+    if (allocations != null) allocations.write(work);
+    write(capacity, Case.CAPACITY_FILE);
   }
 
   /** Applies the scheduler's settings that have changed since the start. */
   void refresh() throws Exception {
-    if (allocations != null) allocations.write(work);
     if (site.get("yarn.scheduler.configuration.store.class", "file").equals("file")) {
-      write(capacity, "capacity-scheduler.xml");
+      writeSchedulerFile();
       administration().refreshQueues(RefreshQueuesRequest.newInstance());
     } else {
       updateStore();
@@ -123,11 +139,10 @@ final class Managers {
       }
     }
     set("yarn.resourcemanager.nodes.exclude-path", Files.writeString(work.resolve("excluded"), "").toString());
-    if (allocations != null) allocations.write(work);
     write(site, "yarn-site.xml");
     write(site, "core-site.xml");
     write(site, "resource-types.xml");
-    write(capacity, "capacity-scheduler.xml");
+    writeSchedulerFile();
     conf = new YarnConfiguration();
     site.forEach(e -> conf.set(e.getKey(), e.getValue()));
 
