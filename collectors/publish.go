@@ -1,7 +1,6 @@
 package collectors
 
 import (
-	"fmt"
 	"slices"
 	"time"
 
@@ -37,7 +36,7 @@ func (c *Cluster) takeSnapshot(now time.Time) *snapshot.Snapshot {
 	s.Report = report
 	s.Unsettled = s.Unsettled || c.hasJustBegun(now)
 	if c.assignments.meter() == nil && c.selection.Any(snapshot.Assignments) {
-		s.AddBlindSpot(finding.AssignmentRate, observe.NoJMX, observe.GrantJMX)
+		s.AddBlindSpot(finding.AssignmentRate, finding.Say(observe.NoJMX), observe.GrantJMX)
 	}
 	c.explainByManagers(s.BlindSpots)
 	s.Dumps = c.detectors.Dumps()
@@ -89,7 +88,7 @@ func (c *Cluster) explainByManagers(spots []finding.BlindSpot) {
 		return
 	}
 	first := c.managers[0]
-	reason := fmt.Sprintf("%s cannot be asked: %v", first.Address.Name(), first.Err)
+	reason := finding.Say("%s cannot be asked: %s", first.Address.Name(), finding.Quote(first.Err.Error()))
 	remedy := remedyForManager(first.Err.Cause)
 	for i := range spots {
 		spots[i].Reason = reason

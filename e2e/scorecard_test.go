@@ -113,6 +113,7 @@ func (r replayed) checkAll(t *testing.T) *score {
 	for _, program := range r.programs() {
 		program.checkMarks(t)
 		program.checkSentences(t)
+		program.checkReasonsOfBlindness(t)
 		own := program.check(t)
 		joint.faults = append(joint.faults, own.faults...)
 		joint.unfounded = append(joint.unfounded, own.unfounded...)

@@ -32,6 +32,24 @@ func (r replayed) checkSentences(t *testing.T) {
 	}
 }
 
+// checkReasonsOfBlindness is checkSentences for blind spots.
+func (r replayed) checkReasonsOfBlindness(t *testing.T) {
+	t.Helper()
+	lastReasons := map[string]finding.Sentence{}
+	for _, s := range r.snapshots {
+		for _, spot := range s.BlindSpots {
+			if spot.Reason.SaysTheSame(lastReasons[spot.Detector]) {
+				continue
+			}
+			lastReasons[spot.Detector] = spot.Reason
+			if part, found := unmarkedPart(spot.Reason); found {
+				t.Errorf("%s: the names in %q are not marked: %s", spot.Detector, part.Text, spot.Reason)
+				return
+			}
+		}
+	}
+}
+
 func unmarkedPart(sentence finding.Sentence) (_ finding.Part, found bool) {
 	for _, part := range sentence.Parts() {
 		if part.Role == finding.RoleUnmarked || part.Role == finding.RoleWords && labName.MatchString(part.Text) {

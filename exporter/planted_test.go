@@ -43,6 +43,7 @@ var markers = []string{
 	"zqholdingname", "zqwaitingname", "zqfailedname", "zqtype", "zqtagkey", "zqtagvalue", "zqjobtag", "zqtypedqueue",
 	"zqmessage", "zqdiagnostics", "zqremedy", "zqkiller", "zqwaitquote", "zqplace", "zqchange", "zqnodequote", "zqsharedquote",
 	"zqrestartquote", "zqothercause", "zqstep", "zqunmarked", "zqthread", "zqframe", "zqevent", "zqblindjob", "zqsourceerror",
+	"zqblindquote",
 	"zqdeclared", "zqpattern", "zqlabelkey", "zqlabelvalue", "zqjobquote", "zqsharedrunquote", "zqbeanuser",
 }
 
@@ -92,8 +93,9 @@ func plantedSnapshot(now time.Time) *snapshot.Snapshot {
 	unread := &yarn.Error{Cause: yarn.BadReply, Message: "the reply has zqsourceerror"}
 	s.Sources = []snapshot.Source{{Name: "blacklists", Err: unread, LastErr: unread}}
 	s.BlindSpots = []finding.BlindSpot{
-		finding.JobHistory.Blind("no application has matched the declaration of zqblindjob", "Correct it."),
-		finding.ReservationConfirmation.Blind(holding+" cannot be read: "+unread.Message, "Wait."),
+		finding.JobHistory.Blind(finding.Say("no application has matched the declaration of %s", finding.Declaration("zqblindjob")), "Correct it."),
+		finding.ReservationConfirmation.Blind(finding.Say("%s cannot be read: %s", finding.Application(holding), finding.Quote(unread.Message)), "Wait."),
+		finding.AssignmentRate.Blind(finding.Say("rm1 cannot be asked: %s", finding.Quote("no source has zqblindquote")), "Wait."),
 	}
 	waits := plantedWaits(now)
 	s.Findings = append(plantedFaults(now), waits.Findings...)

@@ -115,7 +115,7 @@ func whyUnlisted(s *snapshot.Snapshot) error {
 		return nil
 	}
 	if s.Active == nil && len(s.BlindSpots) > 0 {
-		return errors.New(s.BlindSpots[0].Reason)
+		return errors.New(s.BlindSpots[0].Reason.String())
 	}
 	for _, name := range []string{"applications", "ended_applications"} {
 		if err := s.Source(name).Err; err != nil {

@@ -9,6 +9,7 @@ import (
 	"example.com/yarn_exporter.git/internal/detect/all"
 	"example.com/yarn_exporter.git/internal/detect/cgroups"
 	"example.com/yarn_exporter.git/internal/detect/containers"
+	"example.com/yarn_exporter.git/internal/finding"
 	"example.com/yarn_exporter.git/internal/findinglog"
 	"example.com/yarn_exporter.git/internal/poll"
 	"example.com/yarn_exporter.git/internal/rate"
@@ -18,11 +19,13 @@ import (
 	"example.com/yarn_exporter.git/internal/yarn/rest"
 )
 
-// These texts describe the blind spot while the NodeManager cannot be asked.
-const (
-	cannotAsk        = "the NodeManager cannot be asked: "
-	startNodeManager = "Start the NodeManager, or check --nodemanager.url and the agent's credentials."
-)
+// startNodeManager is the remedy of the blind spot while the NodeManager cannot be asked.
+const startNodeManager = "Start the NodeManager, or check --nodemanager.url and the agent's credentials."
+
+// cannotAsk returns the reason of the blind spot while the NodeManager cannot be asked.
+func cannotAsk(failure *yarn.Error) finding.Sentence {
+	return finding.Say("the NodeManager cannot be asked: %s", finding.Quote(failure.Message))
+}
 
 // Agent watches one node. All of its state belongs to the goroutine of Run.
 type Agent struct {

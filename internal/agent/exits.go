@@ -62,6 +62,6 @@ func (a *Agent) reportExits(now time.Time, s *snapshot.Snapshot) {
 		s.BlindSpots = append(s.BlindSpots, report.BlindSpots...)
 	}
 	if err := a.exitSource.Err(); err != nil {
-		containers.Blind(&s.Report, cannotAsk+err.Message, startNodeManager)
+		containers.Blind(&s.Report, cannotAsk(err), startNodeManager)
 	}
 }

@@ -153,9 +153,9 @@ func (a *Agent) reportLeaks(s *snapshot.Snapshot) {
 	awaitsScan := a.tree == nil && node.NoCgroups == ""
 	switch {
 	case failure != nil:
-		s.AddBlindSpot(finding.CgroupsLeaked.Check(), cannotAsk+failure.Message, startNodeManager)
+		s.AddBlindSpot(finding.CgroupsLeaked.Check(), cannotAsk(failure), startNodeManager)
 	case a.scanSource.Err() != nil:
-		s.AddBlindSpot(finding.CgroupsLeaked.Check(), "the cgroups cannot be listed", a.scanSource.Err().Message)
+		s.AddBlindSpot(finding.CgroupsLeaked.Check(), finding.Say("the cgroups cannot be listed"), a.scanSource.Err().Message)
 	case !isAnswering || awaitsScan:
 		s.BlindSpots = snapshot.EmptyNode(all.OfNode()).BlindSpots
 	}

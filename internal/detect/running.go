@@ -43,7 +43,7 @@ func (d *running) report(in Input, out *Output) {
 	}
 	if reason, remedy := firstMissing(in.Cluster, d.Uses); reason != "" {
 		for _, kind := range d.Kinds {
-			out.AddBlindSpot(kind.Check(), reason, remedy)
+			out.AddBlindSpot(kind.Check(), finding.Say("%s", reason), remedy)
 		}
 	}
 	d.guarded(in.Now, func() { d.state.Report(in, out) })
@@ -54,5 +54,5 @@ func (d *running) report(in Input, out *Output) {
 
 // blindAllChecks replaces the blind spots in the output with one for each check of the detector.
 func (d *running) blindAllChecks(out *Output, reason, remedy string) {
-	out.BlindSpots = Catalog(d.Detector).Blind(reason, remedy)
+	out.BlindSpots = Catalog(d.Detector).Blind(finding.Say("%s", reason), remedy)
 }

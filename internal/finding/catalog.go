@@ -22,7 +22,7 @@ func (c *Catalog) Add(kinds ...Kind) {
 }
 
 // Blind returns a blind spot for every check, all with the same reason and remedy.
-func (c Catalog) Blind(reason, remedy string) (spots []BlindSpot) {
+func (c Catalog) Blind(reason Sentence, remedy string) (spots []BlindSpot) {
 	for _, check := range c.Checks {
 		spots = append(spots, check.Blind(reason, remedy))
 	}

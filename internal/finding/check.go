@@ -11,7 +11,7 @@ type Check struct {
 }
 
 // Blind returns a blind spot of the check.
-func (c Check) Blind(reason, remedy string) BlindSpot {
+func (c Check) Blind(reason Sentence, remedy string) BlindSpot {
 	return BlindSpot{Detector: c.Name, Disables: c.Hides, Reason: reason, Remedy: remedy, optional: c.Optional}
 }
 
@@ -20,8 +20,10 @@ type BlindSpot struct {
 	Detector string `json:"detector"`
 	// Disables says what the exporter cannot see.
 	Disables string `json:"disables"`
-	Reason   string `json:"reason"`
-	Remedy   string `json:"remedy"`
+	// Reason marks its names and quotations, as the sentences of a finding do.
+	Reason Sentence `json:"reason"`
+	// Remedy is shown to every reader, so it must not name anyone's work.
+	Remedy string `json:"remedy"`
 
 	// optional is set if a cluster can be called healthy in spite of this blind spot.
 	optional bool

@@ -34,7 +34,7 @@ func (r *Report) CannotTell(check Check) bool {
 }
 
 // AddBlindSpot adds a blind spot of a check. If the check is already blind, the earlier reason stays.
-func (r *Report) AddBlindSpot(check Check, reason, remedy string) {
+func (r *Report) AddBlindSpot(check Check, reason Sentence, remedy string) {
 	if !r.Blind(check) {
 		r.BlindSpots = append(r.BlindSpots, check.Blind(reason, remedy))
 	}
@@ -42,7 +42,8 @@ func (r *Report) AddBlindSpot(check Check, reason, remedy string) {
 
 // Blindness is a group of blind spots that have the same reason.
 type Blindness struct {
-	Reason, Remedy string
+	Reason Sentence
+	Remedy string
 	// Disables says, for each of the blind spots, what the exporter cannot see.
 	Disables []string
 }
@@ -51,7 +52,7 @@ type Blindness struct {
 func (r *Report) Blindness() []Blindness {
 	var groups []Blindness
 	for _, spot := range r.BlindSpots {
-		i := slices.IndexFunc(groups, func(group Blindness) bool { return group.Reason == spot.Reason })
+		i := slices.IndexFunc(groups, func(group Blindness) bool { return group.Reason.String() == spot.Reason.String() })
 		if i >= 0 {
 			groups[i].Disables = append(groups[i].Disables, spot.Disables)
 		} else {

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"example.com/yarn_exporter.git/internal/words"
+	"example.com/yarn_exporter.git/internal/finding"
 	"example.com/yarn_exporter.git/internal/yarn"
 )
 
@@ -199,9 +199,9 @@ func Hosts(nodes []*Node) []string {
 
 // FewHosts writes a few of the nodes' host names, and the number of the other nodes.
 // It sorts only the first nodes of a long list, because it can be called every second with thousands of nodes.
-func FewHosts(nodes []*Node) string {
+func FewHosts(nodes []*Node) finding.Sentence {
 	const maxSorted = 100
 	hosts := Hosts(nodes[:min(len(nodes), maxSorted)])
 	unsorted := max(0, len(nodes)-maxSorted)
-	return words.FewOf(hosts, len(hosts)+unsorted)
+	return finding.FewOf(finding.Node, hosts, len(hosts)+unsorted)
 }

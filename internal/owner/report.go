@@ -28,23 +28,34 @@ func (s *Snapshots) filterReport(reader privacy.Reader) finding.Report {
 	return shown
 }
 
-// checksOfJobs have reasons that name declared jobs.
-var checksOfJobs = []string{finding.JobStopped.Check().Name, finding.JobHistory.Name}
-
 func filterBlindSpot(spot finding.BlindSpot, sources []snapshot.Source, reader privacy.Reader) finding.BlindSpot {
-	if slices.Contains(checksOfJobs, spot.Detector) {
-		spot.Reason = "some declared jobs cannot be judged"
+	namesJob := func(part finding.Part) bool { return part.Role == finding.RoleDeclaration }
+	if slices.ContainsFunc(spot.Reason.Parts(), namesJob) {
+		spot.Reason = finding.Say("some declared jobs cannot be judged")
 		spot.Remedy = "The list of jobs says why, for each of yours. An administrator sees all of them."
 		return spot
 	}
-	for _, source := range sources {
-		if source.Err != nil && source.Err.Message != "" {
-			spot.Reason = strings.ReplaceAll(spot.Reason, source.Err.Message, filterError(source.Err).Message)
-		}
-	}
-	spot.Reason = reader.Text(spot.Reason)
+	spot.Reason = reader.Sentence(withCausesForErrors(spot.Reason, sources))
 	spot.Remedy = reader.Text(spot.Remedy)
 	return spot
+}
+
+// withCausesForErrors replaces each quotation of a source's error by what any user may know of that error.
+func withCausesForErrors(reason finding.Sentence, sources []snapshot.Source) finding.Sentence {
+	causes := map[finding.Part]string{}
+	for _, source := range sources {
+		if source.Err != nil {
+			causes[finding.Quote(source.Err.Message)] = filterError(source.Err).Message
+		}
+	}
+	return reason.Rewritten(func(parts []finding.Part) []finding.Part {
+		for i, part := range parts {
+			if cause, isError := causes[part]; isError {
+				parts[i] = finding.Part{Role: finding.RoleWords, Text: cause}
+			}
+		}
+		return parts
+	})
 }
 
 func filterSources(sources []snapshot.Source) (shown []snapshot.Source) {

@@ -153,7 +153,7 @@ func (r *Report) summarizeApplication(bulk *snapshot.Bulk) {
 		r.Verdict = finding.Uncertain
 		r.Summary = r.Application + " has not been read, so nothing is known of it"
 		if len(r.BlindSpots) > 0 && bulk.Applications == nil {
-			r.Summary += ": " + r.BlindSpots[0].Reason
+			r.Summary += ": " + r.BlindSpots[0].Reason.String()
 		}
 	case listedAt < 0:
 		r.Verdict = finding.Uncertain

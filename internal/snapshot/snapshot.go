@@ -108,7 +108,7 @@ type PastRate struct {
 // Empty returns the snapshot before the first request. Nothing is known yet, so every detector is blind.
 func Empty(catalog finding.Catalog) *Snapshot {
 	s := &Snapshot{Catalog: catalog, Assigned: yarn.Unknown(), Bulk: &Bulk{}}
-	s.BlindSpots = catalog.Blind("the first poll is under way", "Wait a few seconds.")
+	s.BlindSpots = catalog.Blind(finding.Say("the first poll is under way"), "Wait a few seconds.")
 	return s
 }
 
@@ -123,7 +123,7 @@ func (s *Snapshot) WithoutData(reason, remedy string) *Snapshot {
 	bare.Managers = s.Managers
 	bare.Active = s.Active
 	bare.Sources = s.Sources
-	bare.BlindSpots = s.Catalog.Blind(reason, remedy)
+	bare.BlindSpots = s.Catalog.Blind(finding.Say("%s", reason), remedy)
 	return bare
 }
 

@@ -20,7 +20,7 @@ func TestBeforeTheFirstPollEveryCheckIsBlind(t *testing.T) {
 func TestVerdicts(t *testing.T) {
 	lost := finding.NodeLost.New(finding.Finding{Summary: finding.Unmarked("lost")})
 	for want, s := range map[string]Snapshot{
-		"healthy: No fault, and nothing": {Report: finding.Report{BlindSpots: []finding.BlindSpot{finding.ReservationConfirmation.Blind("", "")}}},
+		"healthy: No fault, and nothing": {Report: finding.Report{BlindSpots: []finding.BlindSpot{finding.ReservationConfirmation.Blind(finding.Sentence{}, "")}}},
 		"healthy: No fault; some":        {Report: finding.Report{Findings: []finding.Finding{finding.Waiting.New(finding.Finding{})}}},
 		"unknown: No fault is seen yet":  {Report: finding.Report{Unsettled: true}},
 		"warning: lost (and 1 more)":     {Report: finding.Report{Findings: []finding.Finding{lost, lost}, Unsettled: true}},

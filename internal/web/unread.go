@@ -51,7 +51,7 @@ func (c Cluster) WhyFailuresAreUnseen() string {
 func (c Cluster) whyBlind(kind finding.Kind) string {
 	for _, spot := range c.BlindSpots {
 		if spot.Detector == kind.Check().Name {
-			return spot.Reason
+			return spot.Reason.String()
 		}
 	}
 	return ""

@@ -19,14 +19,11 @@ func Count(n int, singular, plural string) string {
 }
 
 // Few writes the first five names of a list, and the number of the other names.
-func Few(names []string) string { return FewOf(names, len(names)) }
-
-// FewOf is Few for a caller that has only the first names of a list. The whole list has total names.
-func FewOf(names []string, total int) string {
+func Few(names []string) string {
 	shown := names[:min(namesShown, len(names))]
 	list := strings.Join(shown, " ")
-	if total > len(shown) {
-		return fmt.Sprintf("%s and %d more", list, total-len(shown))
+	if len(names) > len(shown) {
+		return fmt.Sprintf("%s and %d more", list, len(names)-len(shown))
 	}
 	return list
 }

@@ -136,7 +136,8 @@ func (d *failures) Report(in detect.Input, out *detect.Output) {
 		out.Figures.FocusAwaited = !d.focusAnswered
 	}
 	if gap := in.Endings.Gap; !gap.IsZero() && in.Now.Sub(gap) < observe.Recent {
-		out.AddBlindSpot(finding.ApplicationFailed.Check(), "Hadoop has forgotten ended applications, so some may not have been counted",
+		out.AddBlindSpot(finding.ApplicationFailed.Check(),
+			finding.Say("Hadoop has forgotten ended applications, so some may not have been counted"),
 			"Raise yarn.resourcemanager.max-completed-applications, or shorten --poll.interval.")
 	}
 }

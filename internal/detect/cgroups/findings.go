@@ -27,10 +27,10 @@ const (
 func Report(summary *cgroup.Summary, node string) (report finding.Report) {
 	check := finding.CgroupsLeaked.Check()
 	if summary.Unseen != "" {
-		report.AddBlindSpot(check, "of a cgroup without a container, "+summary.Unseen,
+		report.AddBlindSpot(check, finding.Say("of a cgroup without a container, %s", summary.Unseen),
 			"Run the agent in the host's PID namespace, as a user who may read the cgroups.")
 	} else if summary.Misplaced {
-		report.AddBlindSpot(check, "containers run, and none has a cgroup in the hierarchy that is watched",
+		report.AddBlindSpot(check, finding.Say("containers run, and none has a cgroup in the hierarchy that is watched"),
 			"Check that --cgroup.path and --nodemanager.url are of one NodeManager, and that its executor makes cgroups.")
 	}
 	var applications []string

@@ -169,14 +169,14 @@ func (t *Tracker) Counts() map[string]float64 { return maps.Clone(t.exitsByCause
 func (t *Tracker) Report(now time.Time, host string) (report finding.Report) {
 	report.Findings = slices.Concat(t.streak.report(now, host), t.kills.report(now, host), t.reportAMs(now, host))
 	if t.unseenEnds >= maxUnseenEnds {
-		Blind(&report, "the NodeManager counts containers that end, and lists none of them",
+		Blind(&report, finding.Say("the NodeManager counts containers that end, and lists none of them"),
 			"Let the agent's user view every application: add it to yarn.admin.acl, and restart the NodeManager.")
 	}
 	return report
 }
 
 // Blind adds a blind spot to a report for each kind that a Tracker finds.
-func Blind(report *finding.Report, reason, remedy string) {
+func Blind(report *finding.Report, reason finding.Sentence, remedy string) {
 	report.AddBlindSpot(finding.NodeFailingContainers.Check(), reason, remedy)
 	report.AddBlindSpot(finding.ContainersKilled.Check(), reason, remedy)
 }

@@ -5,7 +5,6 @@ import (
 	"example.com/yarn_exporter.git/internal/detect"
 	"example.com/yarn_exporter.git/internal/finding"
 	"example.com/yarn_exporter.git/internal/observe"
-	"example.com/yarn_exporter.git/internal/words"
 )
 
 // sight says why the lists prove nothing now. It is zero if they can be believed.
@@ -48,18 +47,21 @@ func (d *doubts) add(job *declared.Job, v verdict) {
 func (d *doubts) blindSpots(seen sight) []finding.BlindSpot {
 	var report finding.Report
 	if seen.reason != "" && !seen.isPassing {
-		report.AddBlindSpot(finding.JobStopped.Check(), seen.reason, seen.remedy)
+		report.AddBlindSpot(finding.JobStopped.Check(), finding.Say("%s", seen.reason), seen.remedy)
 	}
 	if len(d.hidden) > 0 {
-		report.AddBlindSpot(finding.JobStopped.Check(), "Hadoop lists a run neither as unfinished nor as ended, of "+words.Few(d.hidden),
+		report.AddBlindSpot(finding.JobStopped.Check(),
+			finding.Say("Hadoop lists a run neither as unfinished nor as ended, of %s", finding.Few(finding.Declaration, d.hidden)),
 			"Check that Hadoop's ACLs still let the exporter view the job's applications.")
 	}
 	if len(d.neverMatched) > 0 {
-		report.AddBlindSpot(finding.JobHistory, "no application has matched the declaration of "+words.Few(d.neverMatched),
+		report.AddBlindSpot(finding.JobHistory,
+			finding.Say("no application has matched the declaration of %s", finding.Few(finding.Declaration, d.neverMatched)),
 			"If the job has run, correct its match in the jobs file. A job's page has a match to paste.")
 	}
 	if len(d.shortPast) > 0 {
-		report.AddBlindSpot(finding.JobHistory, "the record may lack a success of "+words.Few(d.shortPast),
+		report.AddBlindSpot(finding.JobHistory,
+			finding.Say("the record may lack a success of %s", finding.Few(finding.Declaration, d.shortPast)),
 			"Nothing: the job is judged again once the record covers a whole period of it.")
 	}
 	return report.BlindSpots

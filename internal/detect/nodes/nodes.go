@@ -33,7 +33,7 @@ type states struct {
 func (s *states) Report(in detect.Input, out *detect.Output) {
 	if !in.StatesChanged.IsZero() && in.Now.Sub(in.StatesChanged) > in.PollInterval {
 		out.AddBlindSpot(finding.NodeUnhealthy.Check(),
-			"Hadoop's counts show that a node has changed its state, and no list has said which",
+			finding.Say("Hadoop's counts show that a node has changed its state, and no list has said which"),
 			"Its lists are slow, or fail: see the source 'nodes_not_running'. Run: yarn node -list -all")
 	}
 	s.roster.takeList(in)

@@ -144,17 +144,17 @@ func (s *nodeSigns) addBlindSpots(in detect.Input, out *detect.Output) {
 	check := finding.NodeSilent.Check()
 	if len(s.excused) > 0 {
 		trouble := cmp.Or(in.ManagerTrouble(s.excused[0]), "the cause is not known yet")
-		out.AddBlindSpot(check, "no node is seen to report, and "+trouble,
+		out.AddBlindSpot(check, finding.Say("no node is seen to report, and %s", trouble),
 			"Look at the ResourceManager first: take a thread dump (jstack), and read its log.")
 	}
 	if len(s.unproven) > 0 && (s.anyPulses || heartbeatsHaveStopped(in)) {
-		out.AddBlindSpot(check, "the real use of these nodes has not been seen to move: "+observe.FewHosts(s.unproven),
+		out.AddBlindSpot(check, finding.Say("the real use of these nodes has not been seen to move: %s", observe.FewHosts(s.unproven)),
 			"They may have died before the exporter began to watch. Check that their NodeManagers run.")
 	}
 	// Unmeasured nodes do not keep a cluster from being called healthy.
 	if len(s.unmeasured) > 0 {
 		check.Optional = true
-		out.AddBlindSpot(check, "the utilization of these nodes has never changed: "+observe.FewHosts(s.unmeasured),
+		out.AddBlindSpot(check, finding.Say("the utilization of these nodes has never changed: %s", observe.FewHosts(s.unmeasured)),
 			"A NodeManager measures it from Hadoop 2.8, on Linux and Windows, unless yarn.nodemanager.resource-monitor.interval-ms is 0.")
 	}
 }

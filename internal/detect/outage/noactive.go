@@ -57,12 +57,12 @@ func (o *outage) report(in detect.Input, out *detect.Output) {
 	check := finding.NoActiveResourceManager.Check()
 	if o.referring != nil {
 		out.AddBlindSpot(check,
-			o.referring.Address.Name()+" is a standby that has found an active ResourceManager, which the exporter does not reach",
+			finding.Say("%s is a standby that has found an active ResourceManager, which the exporter does not reach", o.referring.Address.Name()),
 			"Give every ResourceManager as a --yarn.url, and check the way to each. 'yarn rmadmin -getAllServiceState' lists them.")
 	}
 	if o.unaskable != nil {
 		out.AddBlindSpot(check,
-			fmt.Sprintf("%s cannot be asked: %v", o.unaskable.Address.Name(), o.unaskable.Err),
+			finding.Say("%s cannot be asked: %s", o.unaskable.Address.Name(), finding.Quote(o.unaskable.Err.Error())),
 			"Correct --yarn.url, or the exporter's access to it.")
 	}
 	// During an ordinary failover, no ResourceManager is active for a moment.

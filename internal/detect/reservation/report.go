@@ -56,16 +56,16 @@ func (d *detector) Report(in detect.Input, out *detect.Output) {
 		if unreadBlacklists > 1 {
 			blacklists = fmt.Sprintf("the blacklists of %d holders", unreadBlacklists)
 		}
-		out.AddBlindSpot(check, blacklists+" cannot be read", "See the error of the source 'blacklists'.")
+		out.AddBlindSpot(check, finding.Say("%s cannot be read", blacklists), "See the error of the source 'blacklists'.")
 	}
 	if listLacksReservations(in) {
-		out.AddBlindSpot(check, "Hadoop does not say which applications hold reservations",
+		out.AddBlindSpot(check, finding.Say("Hadoop does not say which applications hold reservations"),
 			"That takes Hadoop 2.9 or later, and the right to view applications.")
 	} else if !in.Applications.Filtered() {
 		out.Figures.ReservationAges = d.currentAges(in)
 	}
 	if reason, remedy := trouble.explain(in); reason != "" {
-		out.AddBlindSpot(finding.ReservationConfirmation, reason, remedy)
+		out.AddBlindSpot(finding.ReservationConfirmation, finding.Say("%s", reason), remedy)
 	}
 }
 

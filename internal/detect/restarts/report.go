@@ -33,7 +33,7 @@ func (d *restarts) Report(in detect.Input, out *detect.Output) {
 	}
 	if unreadable > 0 {
 		out.AddBlindSpot(finding.ApplicationRestarting.Check(),
-			"the attempts of "+words.Count(unreadable, "application", "applications")+" cannot be read",
+			finding.Say("the attempts of %s cannot be read", words.Count(unreadable, "application", "applications")),
 			"See the errors of the sources 'attempts' and 'attempt_exits'.")
 	}
 }
