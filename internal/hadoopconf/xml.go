@@ -28,6 +28,8 @@ type Place struct {
 type Element struct {
 	// Name is without its prefix. Space is the address of the element's namespace, or "" if it has none.
 	Name, Space string
+	// Prefix is the part of the name before its colon, or "" if the name has no colon.
+	Prefix string
 	// HasUndeclaredPrefix is set for a name such as xi:include in a file without xmlns:xi. Space then holds the prefix.
 	HasUndeclaredPrefix bool
 	Place
@@ -35,6 +37,10 @@ type Element struct {
 	// Text is all the text that is directly inside the element.
 	Text     []byte
 	Children []*Element
+	// DoctypeLine is set only in the top element. It is the line of the file's DOCTYPE, or 0 if there is none.
+	DoctypeLine int
+
+	first firstNode
 }
 
 // SyntaxError says that a file is not XML that Hadoop can read.
@@ -90,10 +96,11 @@ type document struct {
 	unclosed []*Element
 	// firstFlaw is the first thing that Hadoop's parsers refuse, and that does not keep us from reading the file.
 	firstFlaw *SyntaxError
-	// namespaces holds each namespace that has been declared so far.
-	namespaces map[string]bool
+	// namespaces holds the prefix of each namespace that has been declared so far.
+	namespaces map[string]string
 	// references is the most references to entities that the file can have.
-	references int
+	references  int
+	doctypeLine int
 }
 
 func readDocument(path string) (*document, error) {
@@ -101,7 +108,7 @@ func readDocument(path string) (*document, error) {
 	if err != nil {
 		return nil, err
 	}
-	d := &document{path: path, decoder: xml.NewDecoder(strings.NewReader(text)), namespaces: map[string]bool{"": true}}
+	d := &document{path: path, decoder: xml.NewDecoder(strings.NewReader(text)), namespaces: map[string]string{"": ""}}
 	d.decoder.CharsetReader = decodeCharset
 	d.unclosed = []*Element{&d.top}
 	d.references = strings.Count(text, "&")
@@ -138,18 +145,13 @@ func (d *document) place() Place {
 // add puts a token into the tree of elements. An error means that the file is past one of our limits.
 func (d *document) add(token xml.Token, place Place) error {
 	parent := d.unclosed[len(d.unclosed)-1]
+	parent.first.follow(token)
 	switch token := token.(type) {
 	case xml.StartElement:
 		if len(d.unclosed) > maxDepth {
 			return fmt.Errorf("the elements are nested too deeply: the limit is %d levels", maxDepth)
 		}
-		for _, attribute := range token.Attr {
-			if attribute.Name.Space == "xmlns" || attribute.Name.Local == "xmlns" {
-				d.namespaces[attribute.Value] = true
-			}
-		}
-		child := &Element{Name: token.Name.Local, Space: token.Name.Space, Place: place, Attributes: token.Attr}
-		child.HasUndeclaredPrefix = !d.namespaces[child.Space]
+		child := d.newElement(token, place)
 		parent.Children = append(parent.Children, child)
 		d.unclosed = append(d.unclosed, child)
 	case xml.EndElement:
@@ -157,9 +159,31 @@ func (d *document) add(token xml.Token, place Place) error {
 	case xml.CharData:
 		parent.Text = append(parent.Text, token...)
 	case xml.Directive:
+		d.doctypeLine = place.Line
 		return d.declareEntities(string(token))
 	}
 	return nil
+}
+
+func (d *document) newElement(start xml.StartElement, place Place) *Element {
+	for _, attribute := range start.Attr {
+		if attribute.Name.Space == "xmlns" {
+			d.namespaces[attribute.Value] = attribute.Name.Local
+		} else if attribute.Name.Local == "xmlns" {
+			d.namespaces[attribute.Value] = ""
+		}
+	}
+	e := &Element{Name: start.Name.Local, Space: start.Name.Space, Place: place, Attributes: start.Attr}
+	prefix, isDeclared := d.namespaces[e.Space]
+	if !isDeclared {
+		prefix = e.Space
+	}
+	e.Prefix = prefix
+	e.HasUndeclaredPrefix = !isDeclared
+	if len(d.unclosed) == 1 {
+		e.DoctypeLine = d.doctypeLine
+	}
+	return e
 }
 
 // decodeCharset converts a document from the encoding in its XML declaration to UTF-8.

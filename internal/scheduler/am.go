@@ -1,12 +1,18 @@
 package scheduler
 
-import "example.com/yarn_exporter.git/internal/yarn"
+import (
+	"math"
+
+	"example.com/yarn_exporter.git/internal/yarn"
+)
 
 // This file has the limit on what the AMs of a leaf queue may use together.
 
 const (
 	// DefaultFairAMShare is the FairScheduler's default for maxAMShare.
 	DefaultFairAMShare = 0.5
+	// NoFairAMLimit is the value of maxAMShare that switches the limit off.
+	NoFairAMLimit = -1
 	// highestSafeAMShare is the highest AM share that is proposed. Above it, AMs can leave no room for their own tasks.
 	highestSafeAMShare = 0.8
 )
@@ -44,4 +50,19 @@ func fairAMBase(fairShare, maximum, free yarn.Resources) yarn.Resources {
 // Hadoop shows the limit only after it has tested an AM against the limit. Until then, the result is unknown.
 func FairAMShare(share *yarn.Share, free yarn.Resources) float64 {
 	return share.AMLimit.Memory / fairAMBase(share.FairShare, share.Max, free).Memory
+}
+
+// FairAMLimit returns the AM limit of a FairScheduler leaf that has a fair share and a maximum, while an amount of the cluster is free.
+// If the limit is switched off, the AMs may use all of the maximum.
+func FairAMLimit(amShare float64, fairShare, maximum, free yarn.Resources) yarn.Resources {
+	if amShare == NoFairAMLimit {
+		return maximum
+	}
+	if !(amShare > 0) {
+		return yarn.Resources{}
+	}
+	base := fairAMBase(fairShare, maximum, free)
+	// Hadoop keeps the setting in single precision, in which 0.1 is a little more than a tenth. It then rounds up.
+	ratio := float64(float32(amShare))
+	return yarn.Resources{Memory: math.Ceil(base.Memory/yarn.MiB*ratio) * yarn.MiB, VCores: math.Ceil(base.VCores * ratio)}
 }

@@ -98,6 +98,7 @@ type Share struct {
 	// Absolute is set if the Capacity scheduler's capacity is configured as an amount.
 	Absolute bool
 	// AMRatio is the Capacity scheduler's maximum-am-resource-percent.
+	// For the FairScheduler it is maxAMShare, which is -1 for no limit. Only the allocation file tells that setting.
 	AMRatio float64
 	// GuaranteedRatio and MaxRatio are ratios of the whole partition.
 	GuaranteedRatio, MaxRatio float64

@@ -104,6 +104,20 @@ func Bytes(bytes float64) string {
 	return strconv.FormatFloat(math.Round(amount*100)/100, 'f', -1, 64) + " " + units[unit]
 }
 
+// UnitSize returns the factor that a unit prefix such as "Ki" or "m" stands for. It is unknown for any other text.
+func UnitSize(prefix string) float64 {
+	binaryPrefixes := []string{"", "Ki", "Mi", "Gi", "Ti", "Pi"}
+	if i := slices.Index(binaryPrefixes, prefix); i >= 0 {
+		return math.Pow(1024, float64(i))
+	}
+	decimalPrefixes := []string{"p", "n", "u", "m", "", "k", "M", "G", "T", "P"}
+	if i := slices.Index(decimalPrefixes, prefix); i >= 0 {
+		thousands := i - slices.Index(decimalPrefixes, "")
+		return math.Pow10(3 * thousands)
+	}
+	return Unknown()
+}
+
 // Usage is what a queue, a user or an application has and wants in one partition.
 type Usage struct {
 	Partition               string

@@ -1,9 +1,6 @@
 package rest
 
 import (
-	"math"
-	"slices"
-
 	"example.com/yarn_exporter.git/internal/yarn"
 )
 
@@ -33,7 +30,7 @@ func decodeCustomResources(types object) map[string]float64 {
 			continue
 		}
 		name := entry.text("name")
-		value := entry.number("value") * unitSize(entry.text("units"))
+		value := entry.number("value") * yarn.UnitSize(entry.text("units"))
 		if name == "" || !yarn.Known(value) {
 			continue
 		}
@@ -48,20 +45,6 @@ func decodeCustomResources(types object) map[string]float64 {
 // amounts reads memory and vcores from a pair of fields. An unlimited amount is read as Unknown.
 func (o object) amounts(memoryKey, vcoresKey string) yarn.Resources {
 	return yarn.Resources{Memory: o.limit(memoryKey) * yarn.MiB, VCores: o.limit(vcoresKey)}
-}
-
-// unitSize returns the factor that a unit prefix such as "Ki" or "m" stands for.
-func unitSize(prefix string) float64 {
-	binaryPrefixes := []string{"", "Ki", "Mi", "Gi", "Ti", "Pi"}
-	if i := slices.Index(binaryPrefixes, prefix); i >= 0 {
-		return math.Pow(1024, float64(i))
-	}
-	decimalPrefixes := []string{"p", "n", "u", "m", "", "k", "M", "G", "T", "P"}
-	if i := slices.Index(decimalPrefixes, prefix); i >= 0 {
-		thousands := i - slices.Index(decimalPrefixes, "")
-		return math.Pow10(3 * thousands)
-	}
-	return yarn.Unknown()
 }
 
 // usages reads the Capacity scheduler's table of usage by partition.

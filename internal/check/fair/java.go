@@ -1,0 +1,53 @@
+package fair
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf16"
+
+	"example.com/yarn_exporter.git/internal/hadoopconf"
+)
+
+// This file has the parts of Java's library that decide what an allocation file means.
+
+// split is Java's String.split, which drops the empty parts at the end.
+func split(text, separator string) []string {
+	parts := strings.Split(text, separator)
+	for text != "" && len(parts) > 0 && parts[len(parts)-1] == "" {
+		parts = parts[:len(parts)-1]
+	}
+	return parts
+}
+
+// parseWhole is Java's Integer.parseInt with 32 bits, and Long.parseLong with 64.
+func parseWhole(text string, bits int) (float64, bool) {
+	number, err := strconv.ParseInt(text, 10, bits)
+	return float64(number), err == nil
+}
+
+// parseDecimal is Java's Float.parseFloat. It returns the shortest decimal that stands for Java's number, so that 0.1 stays 0.1.
+func parseDecimal(text string) (float64, bool) {
+	single, ok := hadoopconf.ParseFloat(text)
+	number, _ := strconv.ParseFloat(strconv.FormatFloat(float64(single), 'g', -1, 32), 64)
+	return number, ok
+}
+
+// inHashOrder returns texts in the order in which Java walks a HashSet to which they were added.
+func inHashOrder(texts []string) []string {
+	const firstTableSize = 16
+	tableSize := firstTableSize
+	for len(texts) > tableSize*3/4 {
+		tableSize *= 2
+	}
+	buckets := make([][]string, tableSize)
+	for _, text := range texts {
+		var hash uint32
+		for _, unit := range utf16.Encode([]rune(text)) {
+			hash = 31*hash + uint32(unit)
+		}
+		bucket := (hash ^ hash>>16) % uint32(tableSize)
+		buckets[bucket] = append(buckets[bucket], text)
+	}
+	return slices.Concat(buckets...)
+}

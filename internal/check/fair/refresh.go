@@ -1,0 +1,99 @@
+package fair
+
+import (
+	"example.com/yarn_exporter.git/internal/check/problem"
+	"example.com/yarn_exporter.git/internal/check/queuefile"
+	"example.com/yarn_exporter.git/internal/yarn"
+)
+
+// This file finds what differs when a running ResourceManager reloads the file.
+
+// refusedRefresh is the refresh of a file that Hadoop refuses.
+func (l *loader) refusedRefresh(queuefile.InForce) []problem.Problem {
+	var list problem.List
+	list.Report(problem.RefreshRefused, l.top.Place, "Hadoop will only log that it refuses this file. "+
+		"refreshQueues will report success, the old settings will stay, and the next restart will fail.").
+		Fix("Correct the errors before you put the file in place. The ResourceManager reads it within seconds, even without refreshQueues.")
+	return list.All()
+}
+
+// refresh returns the problems that arise because the queues in force are not built anew.
+func (l *loader) refresh(inForce queuefile.InForce) []problem.Problem {
+	var list problem.List
+	reloaded := treeOf(inForce.Queues)
+	l.warnOfKeptPolicies(&list, reloaded)
+	l.apply(reloaded)
+	for _, queue := range inForce.Queues {
+		kept := reloaded[queue.Path]
+		if kept == nil || !kept.busy {
+			continue
+		}
+		wanted := l.tree[queue.Path]
+		switch {
+		case wanted != nil && wanted.leaf != kept.leaf:
+			l.warnOfBusyConversion(&list, kept)
+		case wanted == nil && kept.leaf && l.declared[queue.Path] == nil:
+			l.warnOfBusyRemoval(&list, queue)
+		}
+	}
+	return list.All()
+}
+
+// warnOfKeptPolicies warns if a queue in force stops Hadoop from changing the policies. It gives the tree the policies that do change.
+func (l *loader) warnOfKeptPolicies(list *problem.List, reloaded tree) {
+	refused := l.setPolicies(reloaded[rootPath])
+	if refused == nil {
+		return
+	}
+	parent := reloaded[parentOf(refused.path)]
+	wanted := l.policyOf(parent.path)
+	if l.tree[parent.path] == nil || parent.policy == l.tree[parent.path].policy {
+		return
+	}
+	list.Report(problem.NeedsRestart, placeOf(l.limits[parent.path], wanted.element),
+		"A reload does not give %s the policy %s, because its child %s exists and would have %s. Other queues may keep their policies too.",
+		parent.path, wanted.value, refused.path, l.policyOf(refused.path).value).
+		Fix("Restart the ResourceManager, or give the two queues policies that go together.")
+}
+
+func (l *loader) warnOfBusyConversion(list *problem.List, kept *node) {
+	oldKind, newKind := "parent", "leaf"
+	if kept.leaf {
+		oldKind, newKind = newKind, oldKind
+	}
+	until := "the file is loaded again after they have ended"
+	if l.dialect.followsUp {
+		until = "they have ended"
+	}
+	place := l.declarationOf(kept.path).place
+	const remedy = "First let its applications end, or move them with yarn application -movetoqueue."
+	list.Report(problem.NeedsRestart, place, "%s has applications, so a reload does not make it a %s. It stays a %s until %s.",
+		kept.path, newKind, oldKind, until).Fix(remedy)
+	if !l.dialect.recoversAnywhere {
+		list.Report(problem.RestartKills, place, "Hadoop %s cannot recover the applications of %s once it is a %s. "+
+			"With recovery on, a restart or a failover fails while they run.", l.cluster.Release, kept.path, newKind).Fix(remedy)
+	}
+}
+
+// warnOfBusyRemoval warns of a leaf with applications that the file does not list, if that takes its limits away.
+// A queue that Hadoop has created by itself already has the limits of an unlisted queue.
+func (l *loader) warnOfBusyRemoval(list *problem.List, queue yarn.Queue) {
+	unlisted := l.limitsOfNew(queue.Path)
+	if unlisted == nil {
+		return
+	}
+	if !l.dialect.recoversAnywhere && !l.mayChoose(queue.Path) && l.rules[len(l.rules)-1].name == rejectRule {
+		list.Report(problem.RestartKills, l.top.Place, "The file does not list %s, which has applications, and no rule can place them there. "+
+			"With recovery on, a restart or a failover of Hadoop %s fails while they run.", queue.Path, l.cluster.Release).
+			Fix("Keep the queue in the file until its applications have ended.")
+	}
+	share := queue.Share(yarn.DefaultPartition)
+	hasGuarantee := share != nil && share.Guaranteed.Any()
+	losesCount := yarn.Known(queue.MaxRunningApplications) && unlisted.maxApps.value == noLimit
+	losesMaximum := share != nil && share.Max.Memory < share.PartitionMemory && !unlisted.maximum.given()
+	if hasGuarantee || losesCount || losesMaximum {
+		list.Report(problem.UnlistedQueue, l.top.Place,
+			"The file does not list %s, which has applications. A reload does not remove that queue: it runs on without its limits.", queue.Path).
+			Fix("Keep the queue in the file until its applications have ended.")
+	}
+}

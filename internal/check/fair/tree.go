@@ -1,0 +1,185 @@
+package fair
+
+import (
+	"strings"
+
+	"example.com/yarn_exporter.git/internal/yarn"
+)
+
+// This file builds the tree of queues from the declarations, in the steps that Hadoop takes at a start and at a reload.
+// Hadoop only logs a step that fails. So the tree can lack a queue that the file lists, or give a queue another kind or policy.
+
+// tree holds the queues that exist, by path.
+type tree map[string]*node
+
+type node struct {
+	path   string
+	leaf   bool
+	policy string
+	// busy is set if the queue, or a queue below it, is known to have applications.
+	busy     bool
+	children map[string]*node
+}
+
+func belowRoot(name string) string {
+	if name == rootPath || strings.HasPrefix(name, rootPath+".") {
+		return name
+	}
+	return rootPath + "." + name
+}
+
+// parentOf returns the path of a queue's parent, or "" for root.
+func parentOf(path string) string { return path[:max(0, strings.LastIndex(path, "."))] }
+
+func (t tree) add(nodes ...*node) {
+	for _, n := range nodes {
+		n.children = map[string]*node{}
+		t[n.path] = n
+		if parent := t[parentOf(n.path)]; parent != nil {
+			parent.children[n.path] = n
+		}
+	}
+}
+
+func (t tree) remove(n *node) {
+	for _, child := range n.children {
+		t.remove(child)
+	}
+	delete(t, n.path)
+	delete(t[parentOf(n.path)].children, n.path)
+}
+
+// nearest returns the queue at a path, or else its nearest ancestor. The path must be root's, or below root.
+func (t tree) nearest(path string) *node {
+	for t[path] == nil {
+		path = parentOf(path)
+	}
+	return t[path]
+}
+
+// startingTree returns the queues that a ResourceManager has when it has started with the file.
+func (l *loader) startingTree() tree {
+	t := tree{}
+	t.add(&node{path: rootPath, policy: fairPolicy})
+	if l.dialect.alwaysHasDefault {
+		t.add(&node{path: defaultPath, leaf: true, policy: fairPolicy})
+	}
+	l.apply(t)
+	return t
+}
+
+// treeOf returns the tree of the queues that are in force.
+func treeOf(queues []yarn.Queue) tree {
+	t := tree{}
+	t.add(&node{path: rootPath, policy: fairPolicy})
+	for _, queue := range queues {
+		if queue.Path == rootPath {
+			t[rootPath].policy = queue.Policy
+		} else if t[parentOf(queue.Path)] != nil {
+			t.add(&node{path: queue.Path, leaf: queue.Leaf, policy: queue.Policy})
+		}
+		if queue.ActiveApplications > 0 || queue.InactiveApplications > 0 {
+			for n := t[queue.Path]; n != nil && !n.busy; n = t[parentOf(n.path)] {
+				n.busy = true
+			}
+		}
+	}
+	return t
+}
+
+// apply changes a tree as a load of the file does.
+func (l *loader) apply(t tree) {
+	l.setPolicies(t[rootPath])
+	var leaves, parents []string
+	for _, d := range l.inOrder {
+		if d.asLeaf {
+			leaves = append(leaves, d.path)
+		}
+		if d.asParent {
+			parents = append(parents, d.path)
+		}
+	}
+	// The order matters for a path that is both a leaf and a parent, whose leaf can replace children that were made before it.
+	for _, path := range inHashOrder(leaves) {
+		l.ensure(t, belowRoot(path), true)
+	}
+	for _, path := range inHashOrder(parents) {
+		l.ensure(t, belowRoot(path), false)
+	}
+}
+
+// policyOf returns the policy that the file gives to a path.
+func (l *loader) policyOf(path string) setting[string] {
+	return l.declarationOf(path).policy.or(l.defaults.policy)
+}
+
+// declarationOf returns what the file says about a path. For a path that the file does not list, no setting is given.
+func (l *loader) declarationOf(path string) *declaration {
+	if d := l.declared[path]; d != nil {
+		return d
+	}
+	return &declaration{path: path, position: len(l.inOrder)}
+}
+
+// allowsChild tells whether a parent with one policy may have a child with another policy.
+func allowsChild(parent, child string) bool {
+	return parent == drfPolicy || parent == fairPolicy && child != drfPolicy
+}
+
+// setPolicies gives the file's policies to the queues that exist. At a child that its parent does not allow, Hadoop gives up.
+// It returns that child, whose ancestors all keep their old policies, or nil.
+func (l *loader) setPolicies(n *node) (refused *node) {
+	policy := l.policyOf(n.path).value
+	for _, child := range l.childrenInOrder(n) {
+		if !allowsChild(policy, l.policyOf(child.path).value) {
+			return child
+		}
+		if refused := l.setPolicies(child); refused != nil {
+			return refused
+		}
+	}
+	n.policy = policy
+	return nil
+}
+
+// ensure makes a path a leaf or a parent, if Hadoop can. A queue of the other kind that is in the way is removed, unless it is busy.
+func (l *loader) ensure(t tree, path string, leaf bool) {
+	nearest := t.nearest(path)
+	isInTheWay := nearest.leaf
+	if nearest.path == path {
+		isInTheWay = nearest.leaf != leaf
+	}
+	// Hadoop never removes root, and removes nothing for a queue below root.default.
+	mayRemove := path != rootPath && !strings.HasPrefix(path, defaultPath+".")
+	if isInTheWay && mayRemove && !nearest.busy {
+		t.remove(nearest)
+	}
+	created, _ := l.creation(t, path, leaf)
+	t.add(created...)
+}
+
+// obstacle is why Hadoop cannot create the queue at a path.
+type obstacle struct {
+	path string
+	// parent is a leaf, or has a policy that does not allow the queue's policy. It is nil if the queue would be a parent with fifo.
+	parent *node
+}
+
+// creation returns the queues that Hadoop adds to a tree to get a path, from the top down. An obstacle ends the list early.
+func (l *loader) creation(t tree, path string, leaf bool) (created []*node, stop *obstacle) {
+	parent := t.nearest(path)
+	for parent.path != path {
+		name, _, hasMore := strings.Cut(path[len(parent.path)+1:], ".")
+		n := &node{path: parent.path + "." + name, leaf: leaf && !hasMore}
+		n.policy = l.policyOf(n.path).value
+		if parent.leaf || !allowsChild(parent.policy, n.policy) {
+			return created, &obstacle{path: n.path, parent: parent}
+		}
+		if !n.leaf && n.policy == fifoPolicy {
+			return created, &obstacle{path: n.path}
+		}
+		created = append(created, n)
+		parent = n
+	}
+	return created, nil
+}
