@@ -4,8 +4,10 @@ import java.util.*;
 import java.util.function.Function;
 import org.apache.hadoop.metrics2.impl.MetricsSystemImpl;
 import org.apache.hadoop.metrics2.lib.DefaultMetricsSystem;
+import org.apache.hadoop.service.Service;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
 import org.apache.hadoop.yarn.security.YarnAuthorizationProvider;
+import org.apache.hadoop.yarn.server.resourcemanager.RMContext;
 import org.apache.hadoop.yarn.server.resourcemanager.ResourceManager;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.QueueMetrics;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.fair.AllocationFileLoaderService;
@@ -96,7 +98,12 @@ public final class Trial implements Function<List<String>, String> {
     keepToThisMachine(conf);
     if (!subject.nodes().isEmpty()) conf.setBoolean(YarnConfiguration.NODE_LABELS_ENABLED, true);
     manager.init(conf);
-    if (subject.isThorough() || !subject.nodes().isEmpty()) manager.start();
+    if (subject.isThorough() || !subject.nodes().isEmpty()) {
+      manager.start();
+    } else if (YarnVersionInfo.getVersion().startsWith("3.")) {
+      // This service loads the classes that the file names only when it starts.
+      ((Service) RMContext.class.getMethod("getMultiNodeSortingManager").invoke(manager.getRMContext())).start();
+    }
   }
 
   /** Overrides the settings by which a real cluster's yarn-site.xml would reach that cluster. */
