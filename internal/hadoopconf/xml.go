@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"path/filepath"
 	"regexp"
 	"strings"
 
@@ -211,4 +212,12 @@ func (d *document) explain(err error) string {
 
 func isAboutNesting(reason string) bool {
 	return reason == "unexpected EOF" || strings.Contains(reason, "closed by")
+}
+
+// Seen names the place for a reader who looks at another place. The file's name is left out if it is the same.
+func (p Place) Seen(from Place) string {
+	if p.File == from.File {
+		return fmt.Sprintf("line %d", p.Line)
+	}
+	return fmt.Sprintf("line %d of %s", p.Line, filepath.Base(p.File))
 }

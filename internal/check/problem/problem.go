@@ -66,3 +66,6 @@ func Refused(problems []Problem) bool {
 	}
 	return false
 }
+
+// Has tells whether the list has a problem.
+func (l *List) Has(p Problem) bool { return l.seen[p] }
