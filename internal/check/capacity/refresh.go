@@ -1,0 +1,205 @@
+package capacity
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"example.com/yarn_exporter.git/internal/check/problem"
+	"example.com/yarn_exporter.git/internal/check/queuefile"
+	"example.com/yarn_exporter.git/internal/hadoopconf"
+	"example.com/yarn_exporter.git/internal/scheduler"
+	"example.com/yarn_exporter.git/internal/yarn"
+)
+
+// This file has what Hadoop refuses or leaves undone only at a refresh, when the file replaces queues that are in force.
+
+// refresher compares the file with the queues that are in force.
+type refresher struct {
+	*loader
+	// found is apart from the loader's problems, because one file can be compared with several sets of queues.
+	found *problem.List
+	old   map[string]*yarn.Queue
+	// states holds each queue's state after the refresh.
+	states map[*queue]string
+}
+
+// refresh implements queuefile.File.Refresh.
+func (l *loader) refresh(inForce queuefile.InForce) []problem.Problem {
+	r := refresher{loader: l, found: &problem.List{}, old: map[string]*yarn.Queue{}, states: map[*queue]string{}}
+	for i := range inForce.Queues {
+		r.old[inForce.Queues[i].Path] = &inForce.Queues[i]
+	}
+	if store, isFile := l.store(); !isFile {
+		r.found.Report(problem.RefreshRefused, store.Place, "%s, so Hadoop keeps the queues in that store, and refuses refreshQueues.", store).
+			Fix("Make the change with yarn schedulerconf.")
+	}
+	for i := range inForce.Queues {
+		r.checkOldQueue(&inForce.Queues[i])
+	}
+	for _, q := range l.queues {
+		if q.creation == listedInFile {
+			r.checkState(q)
+			r.checkWithNodes(q)
+		}
+	}
+	if inForce.Rules != nil && inForce.Rules.MemoryOnly != l.rules.MemoryOnly {
+		r.found.Report(problem.NeedsRestart, l.global("resource-calculator").Place, "The resource calculator changes, and a refresh keeps the old one.").
+			Fix("Restart the ResourceManager.")
+	}
+	// A problem that a start has too is already reported.
+	return slices.DeleteFunc(r.found.All(), l.problems.Has)
+}
+
+func nameOf(path string) string { return path[strings.LastIndexByte(path, '.')+1:] }
+
+func autoCreationOf(q *yarn.Queue) string {
+	if q == nil || q.Settings == nil {
+		return ""
+	}
+	return q.Settings.AutoCreation
+}
+
+// isPlan tells whether a queue in force is reservable. Only the leaf that Hadoop gives to such a queue shows that.
+func (r refresher) isPlan(path string) bool {
+	return r.old[path+"."+nameOf(path)+reservationSuffix] != nil
+}
+
+// wasCreated tells whether Hadoop made a queue in force by itself. Before Hadoop 3.4, /scheduler does not say.
+func (r refresher) wasCreated(old *yarn.Queue) bool {
+	parent := yarn.ParentQueue(old.Path)
+	if r.isPlan(parent) {
+		return true
+	}
+	if old.Creation != "" {
+		return old.Creation != listedInFile
+	}
+	return autoCreationOf(r.old[parent]) == yarn.AutoCreationLegacy
+}
+
+func (r refresher) checkOldQueue(old *yarn.Queue) {
+	if r.wasCreated(old) {
+		return
+	}
+	q := r.byPath[old.Path]
+	if q != nil && q.creation == listedInFile {
+		r.checkConversion(old, q)
+		r.checkLargestContainer(old, q)
+		return
+	}
+	if named := r.byName[nameOf(old.Path)]; len(named) > 0 && !r.since(3, 3) {
+		r.found.Report(problem.RefreshRefused, named[0].listedAt, "The queue %s moves to %s, which a refresh cannot do.", old.Path, named[0].path).
+			Fix("Give the new queue another name, or restart the ResourceManager.")
+		return
+	}
+	if old.State != stopped && !r.isStoppedInFile(old.Path) {
+		r.found.Report(problem.RefreshRefused, r.placeOfRemoval(old.Path), "The queue %s is removed, and it is %s.", old.Path, old.State).
+			Fix("%s", r.stopFirst(old.Path))
+	}
+}
+
+// isStoppedInFile tells whether the file itself stops a queue that it removes or converts. Hadoop wants the word in capitals here.
+func (r refresher) isStoppedInFile(path string) bool {
+	return r.since(3, 3) && r.global(path+".state").value == "STOPPED"
+}
+
+func (r refresher) stopFirst(path string) string {
+	return "First set " + prefix + path + ".state to STOPPED and refresh. Wait until the queue's applications have ended."
+}
+
+// placeOfRemoval returns the list that no longer has a queue, or the nearest list above it.
+func (r refresher) placeOfRemoval(path string) hadoopconf.Place {
+	for ; path != ""; path = yarn.ParentQueue(path) {
+		if q := r.byPath[path]; q != nil {
+			return r.of(q, "queues").Place
+		}
+	}
+	return hadoopconf.Place{}
+}
+
+func (r refresher) checkConversion(old *yarn.Queue, q *queue) {
+	wasManaged := autoCreationOf(old) == yarn.AutoCreationLegacy
+	isStopped := old.State == stopped || r.isStoppedInFile(q.path) || r.since(3, 4) && q.state == stopped
+	switch {
+	case old.Leaf && q.kind != leafQueue && !isStopped:
+		r.found.Report(problem.RefreshRefused, r.of(q, "queues").Place, "The leaf %s becomes a parent, and it is %s.", q.path, old.State).
+			Fix("%s", r.stopFirst(q.path))
+	case !old.Leaf && autoCreationOf(old) != "" && wasManaged != (q.kind == managedQueue):
+		r.found.Report(problem.RefreshRefused, r.of(q, "auto-create-child-queue.enabled").Place,
+			"The parent %s has auto-create-child-queue.enabled switched on or off, which a refresh cannot do.", q.path).
+			Fix("Use a new parent, or restart the ResourceManager.")
+	case r.isPlan(old.Path) && q.kind == parentQueue && r.byPath[q.path+"."+q.name+reservationSuffix] == nil:
+		r.found.Report(problem.RefreshRefused, r.of(q, "queues").Place, "The reservable queue %s becomes a parent, which a refresh cannot do.", q.path).
+			Fix("Use a new parent, or restart the ResourceManager.")
+	}
+}
+
+func (r refresher) checkLargestContainer(old *yarn.Queue, q *queue) {
+	if !old.Leaf || q.kind != leafQueue || old.Settings == nil {
+		return
+	}
+	for resource, name := range map[scheduler.Resource]string{scheduler.Memory: "maximum-allocation-mb", scheduler.VCores: "maximum-allocation-vcores"} {
+		s := r.of(q, "maximum-allocation").or(r.of(q, name))
+		isOnlyAssumed := !r.cluster.SiteKnown && !s.isSet && resource.Of(q.largest) == resource.Of(r.largest)
+		if resource.Of(q.largest) < resource.Of(old.Settings.MaxContainer) && !isOnlyAssumed {
+			r.found.Report(problem.RefreshRefused, s.Place, "The largest container of %s falls from %s to %s, which a refresh cannot do.",
+				q.path, resource.Text(old.Settings.MaxContainer), resource.Text(q.largest)).
+				Fix("Keep the old value, or restart the ResourceManager.")
+		}
+	}
+}
+
+// checkState follows a queue's state through the refresh. A queue that is not running starts only if the file says RUNNING.
+func (r refresher) checkState(q *queue) {
+	old := r.old[q.path]
+	r.states[q] = q.state
+	if old == nil || old.State == running || old.State == "" || old.Leaf != (q.kind == leafQueue) || q.state == stopped {
+		return
+	}
+	s := r.of(q, "state")
+	switch {
+	case !s.isSet:
+		r.states[q] = stopped
+		r.found.Report(problem.NeedsRestart, s.Place, "The queue %s is %s, and stays so after a refresh, because the file gives it no state.",
+			q.path, old.State).Fix("Set %s to RUNNING.", s.key)
+	case !q.isRoot() && r.states[q.parent] == stopped:
+		r.found.Report(problem.RefreshRefused, s.Place, "%s, and the parent %s stays stopped.", s, q.parent.path).
+			Fix("Set %s to RUNNING too.", r.of(q.parent, "state").key)
+	}
+}
+
+// checkWithNodes repeats the checks whose result can differ from that at a start.
+func (r refresher) checkWithNodes(q *queue) {
+	r.checkAmounts(r.found, q, r.cluster.Sizes)
+	if !r.legacyMode {
+		return
+	}
+	r.checkSumOfAmounts(r.found, q, r.cluster.Sizes)
+	old := r.old[q.path]
+	if !r.since(3, 4) || q.kind != parentQueue || old == nil || old.Leaf {
+		return
+	}
+	if r.modeOf(inOrderOfRefresh(q.children), q.shares) == mixedMode {
+		r.refuseMixedChildren(r.found, q)
+	}
+	if len(q.children) == 0 && !q.isRoot() && r.modeOf([]*queue{q}, q.shares) == absoluteMode {
+		r.found.Report(problem.RefreshRefused, q.shares[0].capacitySetting.Place,
+			"The parent %s has an amount and no children, which Hadoop takes only at a start.", q.path).
+			Fix("Give it a percentage or a weight, or set %slegacy-queue-mode.enabled to false.", prefix)
+	}
+}
+
+// inOrderOfRefresh returns children in the order in which a refresh checks them: that of a Java hash map of their paths.
+func inOrderOfRefresh(children []*queue) []*queue {
+	buckets := uint32(16)
+	for len(children) > int(buckets/4*3) {
+		buckets *= 2
+	}
+	bucketOf := func(q *queue) (hash uint32) {
+		for _, character := range q.path {
+			hash = 31*hash + uint32(character)
+		}
+		return (hash ^ hash>>16) % buckets
+	}
+	return slices.SortedStableFunc(slices.Values(children), func(a, b *queue) int { return cmp.Compare(bucketOf(a), bucketOf(b)) })
+}
