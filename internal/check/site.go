@@ -1,4 +1,3 @@
-// Package check judges a scheduler file: whether Hadoop takes it, which limits it gives, and what it changes.
 package check
 
 import (

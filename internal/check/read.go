@@ -1,0 +1,67 @@
+// Package check judges a scheduler file: whether Hadoop takes it, which limits it gives, and what it changes.
+package check
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"example.com/yarn_exporter.git/internal/check/capacity"
+	"example.com/yarn_exporter.git/internal/check/fair"
+	"example.com/yarn_exporter.git/internal/check/problem"
+	"example.com/yarn_exporter.git/internal/check/queuefile"
+	"example.com/yarn_exporter.git/internal/hadoopconf"
+	"example.com/yarn_exporter.git/internal/scheduler"
+)
+
+// Read loads a Capacity or a Fair file for a cluster. It tells the two apart by their content.
+// A file that is not XML has a problem, and no Kind. The error is for a file that cannot be read, is past a limit, or is no scheduler file.
+func Read(path string, cluster queuefile.Cluster) (queuefile.File, error) {
+	file, err := read(path, cluster)
+	if syntax, ok := errors.AsType[*hadoopconf.SyntaxError](err); ok {
+		return notXML(syntax), nil
+	}
+	return file, err
+}
+
+func read(path string, cluster queuefile.Cluster) (queuefile.File, error) {
+	roots, err := hadoopconf.ReadXML(path)
+	if err != nil {
+		return queuefile.File{}, err
+	}
+	top := roots[0]
+	if isAllocationFile(top) {
+		return fair.Read(roots, cluster), nil
+	}
+	properties, err := hadoopconf.Properties(roots)
+	if err != nil {
+		return queuefile.File{}, err
+	}
+	isOfScheduler := func(property hadoopconf.Property) bool {
+		return strings.HasPrefix(property.Name, scheduler.CapacityPrefix)
+	}
+	isEmptyConfiguration := top.Name == "configuration" && len(properties) == 0
+	if !slices.ContainsFunc(properties, isOfScheduler) && !isEmptyConfiguration {
+		return queuefile.File{}, fmt.Errorf("%s is no scheduler file: it has neither <allocations> nor a property that begins with %s",
+			path, scheduler.CapacityPrefix)
+	}
+	return capacity.Read(top, properties, cluster), nil
+}
+
+// isAllocationFile tells whether a file is meant for the FairScheduler, even if its top element is misspelt.
+func isAllocationFile(top *hadoopconf.Element) bool {
+	isQueue := func(e *hadoopconf.Element) bool { return e.Name == "queue" || e.Name == "pool" }
+	return problem.Nearest(top.Name, []string{"allocations"}) != "" || isQueue(top) || slices.ContainsFunc(top.Children, isQueue)
+}
+
+func notXML(syntax *hadoopconf.SyntaxError) queuefile.File {
+	var problems problem.List
+	problems.Report(problem.BadXML, syntax.Place, "Hadoop cannot read the file as XML: %s.", syntax.Reason).
+		Fix("Correct this first, and check again: the rest of the file was not judged.")
+	return queuefile.File{
+		Problems: problems.All(),
+		Refresh:  func(queuefile.InForce) []problem.Problem { return nil },
+		Created:  func(string) (queuefile.Queue, bool) { return queuefile.Queue{}, false },
+	}
+}
