@@ -19,7 +19,6 @@ import (
 // TestLiveTheFairSnippetFitsEitherFile puts the printed text where its comments say, in a file with and without a queue named root.
 func TestLiveTheFairSnippetFitsEitherFile(t *testing.T) {
 	const others = `<queue name="kept"/>`
-	inRoot := func(text string) string { return `<queue name="root">` + text + `</queue>` }
 	snippet := func(queue, maximum string) string {
 		change := finding.Change{File: finding.FairFile, Queue: queue, Property: "maxResources", Value: maximum + " mb,7 vcores"}
 		return strings.Join(finding.XML([]finding.Change{change}), " ")

@@ -102,20 +102,21 @@ func (p *amountParser) parsePercentages(text string) (amount, *amountFault) {
 // Newer releases look in the first of the parts that names the unit. Older releases look in the whole text.
 func (p *amountParser) find(text string, parts []string, unit string) (float64, *amountFault) {
 	isWhole := unit == "mb" || unit == "vcores"
+	searched := text
 	if p.dialect.strictAmounts {
 		i := slices.IndexFunc(parts, func(part string) bool { return strings.Contains(part, unit) })
 		if i < 0 {
 			return 0, faultf("no part has the word %s", unit)
 		}
-		text = hadoopconf.Trim(parts[i])
+		searched = hadoopconf.Trim(parts[i])
 	}
-	match := numberBefore[unit].FindStringSubmatch(text)
+	match := numberBefore[unit].FindStringSubmatch(searched)
 	if match == nil {
 		return 0, faultf("there is no number with the unit %s", unit)
 	}
-	before, after, _ := strings.Cut(text, match[0])
+	before, after, _ := strings.Cut(searched, match[0])
 	if p.dialect.strictAmounts && (before != "" || after != "" && !isWhole) {
-		return 0, faultf("%s has more than a number and its unit", quote(text))
+		return 0, faultf("%s has more than a number and its unit", quote(searched))
 	}
 	number, _ := strconv.ParseFloat(match[2]+match[3], 64)
 	if isWhole && math.Floor(number) > math.MaxInt32 {
@@ -129,7 +130,8 @@ func (p *amountParser) find(text string, parts []string, unit string) (float64, 
 	if isNegative && p.dialect.strictAmounts {
 		return 0, faultf("an amount cannot be negative")
 	}
-	p.misread = p.misread || isNegative || used != number || cutNumber.MatchString(before)
+	textBefore, _, _ := strings.Cut(text, match[0])
+	p.misread = p.misread || isNegative || used != number || cutNumber.MatchString(textBefore)
 	if isWhole {
 		return used, nil
 	}

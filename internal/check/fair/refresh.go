@@ -1,6 +1,8 @@
 package fair
 
 import (
+	"cmp"
+
 	"example.com/yarn_exporter.git/internal/check/problem"
 	"example.com/yarn_exporter.git/internal/check/queuefile"
 	"example.com/yarn_exporter.git/internal/yarn"
@@ -28,11 +30,11 @@ func (l *loader) refresh(inForce queuefile.InForce) []problem.Problem {
 		if kept == nil || !kept.busy {
 			continue
 		}
-		wanted := l.tree[queue.Path]
+		d := l.declared[queue.Path]
 		switch {
-		case wanted != nil && wanted.leaf != kept.leaf:
+		case d != nil && d.asParent == kept.leaf && d.path != rootPath:
 			l.warnOfBusyConversion(&list, kept)
-		case wanted == nil && kept.leaf && l.declared[queue.Path] == nil:
+		case d == nil && kept.leaf:
 			l.warnOfBusyRemoval(&list, queue)
 		}
 	}
@@ -50,7 +52,7 @@ func (l *loader) warnOfKeptPolicies(list *problem.List, reloaded tree) {
 	if l.tree[parent.path] == nil || parent.policy == l.tree[parent.path].policy {
 		return
 	}
-	list.Report(problem.NeedsRestart, placeOf(l.limits[parent.path], wanted.element),
+	list.Report(problem.NeedsRestart, cmp.Or(placeOf(l.limits[parent.path], wanted.element), l.top.Place),
 		"A reload does not give %s the policy %s, because its child %s exists and would have %s. Other queues may keep their policies too.",
 		parent.path, wanted.value, refused.path, l.policyOf(refused.path).value).
 		Fix("Restart the ResourceManager, or give the two queues policies that go together.")
