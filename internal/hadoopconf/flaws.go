@@ -59,7 +59,11 @@ func repeatedAttribute(element xml.StartElement) string {
 	return ""
 }
 
-var declaredEncoding = regexp.MustCompile(`encoding\s*=\s*["']([\w.-]+)`)
+var (
+	declaredEncoding = regexp.MustCompile(`encoding\s*=\s*["']([\w.-]+)`)
+	// declarationForm matches what may stand between "<?xml " and "?>", once every quotation mark is a double one.
+	declarationForm = regexp.MustCompile(`^version\s*=\s*"1\.\d"(\s+encoding\s*=\s*"[\w.-]+")?(\s+standalone\s*=\s*"(yes|no)")?\s*$`)
+)
 
 func (d *document) flawOfInstruction(instruction xml.ProcInst, isFirstToken bool) string {
 	if !strings.EqualFold(instruction.Target, "xml") {
@@ -67,6 +71,9 @@ func (d *document) flawOfInstruction(instruction xml.ProcInst, isFirstToken bool
 	}
 	if !isFirstToken {
 		return "<?xml ...?> must be the very first thing in the file, with no blank line, space or comment before it"
+	}
+	if instruction.Target != "xml" || !declarationForm.MatchString(strings.ReplaceAll(string(instruction.Inst), "'", `"`)) {
+		return `the first line is malformed: write <?xml version="1.0"?>, with straight quotation marks`
 	}
 	match := declaredEncoding.FindSubmatch(instruction.Inst)
 	if match == nil {

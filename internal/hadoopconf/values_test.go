@@ -38,13 +38,14 @@ func TestLookupKeepsWhatHadoopKeeps(t *testing.T) {
 
 func TestOnlyTheStrictReaderRefusesWhatHadoopRefuses(t *testing.T) {
 	for want, text := range map[string]string{
-		"very first thing":  "\n<?xml version='1.0'?><configuration/>",
-		"text outside":      "<configuration/>\n:wq",
-		"after the end":     "<configuration/><property/>",
-		"attribute a twice": "<configuration a='1' a='2'/>",
-		"not in UTF-8":      "<configuration><!-- M\xfcller --></configuration>",
-		"is not saved in":   "<?xml version='1.0' encoding='UTF-16'?><configuration/>",
-		"xmlns:xi":          "<configuration><xi:include/></configuration>",
+		"very first thing":   "\n<?xml version='1.0'?><configuration/>",
+		"straight quotation": "<?xml version=“1.0”?><configuration/>",
+		"text outside":       "<configuration/>\n:wq",
+		"after the end":      "<configuration/><property/>",
+		"attribute a twice":  "<configuration a='1' a='2'/>",
+		"not in UTF-8":       "<configuration><!-- M\xfcller --></configuration>",
+		"is not saved in":    "<?xml version='1.0' encoding='UTF-16'?><configuration/>",
+		"xmlns:xi":           "<configuration><xi:include/></configuration>",
 	} {
 		path := writeFile(t, t.TempDir(), "site.xml", text)
 		if _, err := ReadFile(path); err != nil {

@@ -52,7 +52,8 @@ func (l *loader) loadQueue(parent *queue, name string, listedAt hadoopconf.Place
 	case planQueue:
 		l.addReservationLeaf(q)
 	}
-	if len(q.children) > 0 {
+	// From Hadoop 3.4, the leaf of a reservable queue is added without these checks.
+	if len(q.children) > 0 && (q.kind != planQueue || !l.since(3, 4)) {
 		l.checkChildren(q, q.children)
 	}
 	return q
