@@ -45,7 +45,9 @@ type fileReader struct {
 	dir        string
 	strict     bool
 	properties []Property
-	filesRead  int
+	// current is the property that is being read.
+	current   Property
+	filesRead int
 }
 
 func (r *fileReader) read(path string) error {
@@ -71,7 +73,13 @@ func (r *fileReader) collect(elements []*Element) error {
 		case r.strict && e.HasUndeclaredPrefix:
 			err = &SyntaxError{Place: e.Place, Reason: fmt.Sprintf("the prefix %[1]s: is not declared with xmlns:%[1]s", e.Space)}
 		case e.Name == "property":
-			r.properties = append(r.properties, propertyOf(e))
+			err = r.collectProperty(e)
+		case e.Name == "name" && len(e.Text) > 0:
+			r.current.Name = Trim(string(e.Text))
+		case e.Name == "value" && len(e.Text) > 0:
+			r.current.Value = string(e.Text)
+		case e.Name == "final":
+			r.current.Final = string(e.Text) == "true"
 		case e.Name == "include":
 			err = r.include(e)
 		default:
@@ -84,13 +92,13 @@ func (r *fileReader) collect(elements []*Element) error {
 	return nil
 }
 
-func propertyOf(e *Element) Property {
-	return Property{
-		Name:  Trim(e.field("name")),
-		Value: e.field("value"),
-		Final: e.field("final") == "true",
-		Place: e.Place,
-	}
+// collectProperty reads a property from its attributes, and then from its children.
+// Hadoop keeps only one property at a time. So a property inside another takes the place of the outer one.
+func (r *fileReader) collectProperty(e *Element) error {
+	r.current = Property{Name: Trim(e.Attribute("name")), Value: e.Attribute("value"), Final: e.Attribute("final") == "true", Place: e.Place}
+	err := r.collect(e.Children)
+	r.properties = append(r.properties, r.current)
+	return err
 }
 
 // include reads the file that an <xi:include> element names. If that file is missing, the element's fallback is used.

@@ -68,3 +68,12 @@ func TestEntitiesOfPlainTextAreRead(t *testing.T) {
 		t.Errorf("got %+v, %v", got, err)
 	}
 }
+
+func TestAPropertyInsideAnotherTakesItsPlace(t *testing.T) {
+	const text = `<configuration><property><name>a</name><value>1</value><property name="b" value="2"/></property></configuration>`
+	got, err := ReadFile(writeFile(t, t.TempDir(), "site.xml", text))
+	conf := NewConfiguration(got)
+	if _, isSet := conf.Lookup("a"); err != nil || isSet || got[0].Name != "b" {
+		t.Errorf("got %+v, %v", got, err)
+	}
+}

@@ -64,17 +64,6 @@ func (e *Element) Attribute(name string) string {
 	return ""
 }
 
-// field returns the value of an attribute or the text of a child element. Hadoop accepts both forms, and prefers the child.
-func (e *Element) field(name string) string {
-	value := e.Attribute(name)
-	for _, child := range e.Children {
-		if child.Name == name && len(child.Text) > 0 {
-			value = string(child.Text)
-		}
-	}
-	return value
-}
-
 // ReadXML returns the top-level element of a file, as a list of one.
 // If the file is not well-formed XML, which Hadoop refuses, the error is a *SyntaxError.
 func ReadXML(path string) ([]*Element, error) {

@@ -120,8 +120,6 @@ func (l *loader) checkWholeNumbers() {
 	isAsynchronous := l.global("schedule-asynchronously.enable").isOn(l.since(3, 5))
 	if isAsynchronous || !l.since(3, 4) {
 		l.wholeOfSize(l.global("schedule-asynchronously.scheduling-interval-ms"), 64, 0)
-	}
-	if isAsynchronous {
 		l.whole(l.global("schedule-asynchronously.maximum-threads"), 0)
 	}
 	if isAsynchronous && l.since(3, 0) {

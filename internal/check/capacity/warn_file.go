@@ -36,6 +36,10 @@ func (l *loader) warnOfProperty(property *hadoopconf.Element) {
 				Fix("Give each setting a <property> of its own.")
 		}
 		seen[e.Name] = true
+		if e.Name == "property" {
+			l.problems.Report(problem.MisplacedSetting, property.Place, "Hadoop ignores this <property>, because it has another inside it.").
+				Fix("Close it before line %d.", e.Line)
+		}
 		if nearest := problem.Nearest(e.Name, propertyElements[:2]); nearest != "" && !slices.Contains(propertyElements, e.Name) {
 			l.problems.Report(problem.UnknownSetting, e.Place, "Hadoop has no element <%s>, and ignores this setting.", e.Name).
 				Fix("Did you mean <%s>?", nearest)
