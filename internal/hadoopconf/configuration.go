@@ -22,6 +22,8 @@ var (
 // Configuration holds the property that takes effect for each name.
 type Configuration struct {
 	properties map[string]Property
+	// IgnoresEnvironment is set for Hadoop 2, which has no variables of the form ${env.NAME}.
+	IgnoresEnvironment bool
 }
 
 // NewConfiguration applies properties in their order, as Hadoop does.
@@ -90,7 +92,7 @@ func (c Configuration) expand(name string) (string, error) {
 // variable returns the value of a variable, which is either another property or an environment variable.
 func (c Configuration) variable(name string) (value string, defined bool) {
 	match := environmentVariable.FindStringSubmatch(name)
-	if match == nil {
+	if match == nil || c.IgnoresEnvironment {
 		property, isSet := c.Written(name)
 		return property.Value, isSet
 	}

@@ -78,6 +78,7 @@ func TestEachReleaseRefusesWhatHadoopRefuses(t *testing.T) {
 		{text: two + "root.a.capacity=75", want: "capacity_sum"},
 		{text: two + "root.a.capacity=50.04"},
 		{text: two + "root.a.capacity=50%", want: "bad_value"},
+		{text: two + "root.a.capacity=${env.NOT_SET:-50}", want: "bad_value", span: "2.9-2.10"},
 		{text: two + "root.a.capacity=150", want: "bad_value"},
 		{text: "root.queues=default,a; root.default.capacity=100", want: "bad_value", span: "2.9-2.10"},
 		{text: "root.queues=default,a; root.default.capacity=1w; root.a.capacity=2w", want: "bad_value", span: "2.9-3.3"},

@@ -107,7 +107,7 @@ func (s setting) isOn(fallback bool) bool {
 func (l *loader) refuseValue(s setting, wanted, remedy string) {
 	if strings.Contains(s.value, "${") {
 		l.problems.Report(problem.BadValue, s.Place, "%s, which uses a variable that is not defined, or that refers to itself.", s).
-			Fix("Define the variable as a property, or write the value itself.")
+			Fix("Define the variable as a property, or write the value itself. A variable from the environment needs Hadoop 3.")
 		return
 	}
 	l.problems.Report(problem.BadValue, s.Place, "%s, which is not %s.", s, wanted).Fix("%s", remedy)

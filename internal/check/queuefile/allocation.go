@@ -27,7 +27,9 @@ var defaults = []hadoopconf.Property{
 
 // Configuration returns Hadoop's defaults, with the site's properties and then the given properties laid over them.
 func (c Cluster) Configuration(properties ...hadoopconf.Property) hadoopconf.Configuration {
-	return hadoopconf.NewConfiguration(slices.Concat(defaults, c.Site, properties))
+	conf := hadoopconf.NewConfiguration(slices.Concat(defaults, c.Site, properties))
+	conf.IgnoresEnvironment = !c.Release.AtLeast(3, 0)
+	return conf
 }
 
 // Allocation returns the smallest and the largest container that the site allows. A setting that is no number is unknown.
