@@ -81,6 +81,21 @@ func TestLiveAFairReloadDiffersFromAStart(t *testing.T) {
 			f.expect(t, "apps root.a", "NaN")
 			restart(t, f, problems)
 		})
+		t.Run(release+"/half done", func(t *testing.T) {
+			const users = `<queue name="a" type="parent"><maxChildResources>4096 mb, 4 vcores</maxChildResources></queue>`
+			old := users + `<queue name="b"><queue name="c"/></queue>`
+			changed := users + `<queue name="b"/>`
+			f := startFairLab(t, release, old)
+			f.run(t, "submit job queue=a.alice", "running job")
+			refused := problem.Refused(f.check(t, changed).Refresh(f.check(t, old).InForce()))
+			problems := f.replace(t, changed)
+			if refused {
+				expectCheck(t, problems, problem.NeedsRestart)
+				f.expect(t, "max root.a.alice", "16 GiB, 16 vcores")
+				do(t, f.Lab, "refresh")
+			}
+			f.expect(t, "max root.a.alice", "4 GiB, 4 vcores")
+		})
 		t.Run(release+"/policy", func(t *testing.T) {
 			// The queue root.a is no longer listed, so its policy is the default, which root's new policy does not allow.
 			const drf = "<defaultQueueSchedulingPolicy>drf</defaultQueueSchedulingPolicy>"

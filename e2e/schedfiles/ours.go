@@ -30,11 +30,7 @@ func ourErrors(e *example, dir string, oldFileStarts bool) (messages []string, e
 		if err != nil {
 			return []string{fmt.Sprint("the old file is unreadable: ", err)}, nil
 		}
-		inForce := queuefile.InForce{Rules: &old.Rules}
-		for _, queue := range old.Queues {
-			inForce.Queues = append(inForce.Queues, queue.Queue)
-		}
-		problems = append(problems, file.Refresh(inForce)...)
+		problems = append(problems, file.Refresh(old.InForce())...)
 	}
 	for _, p := range problems {
 		if p.Check.Severity == problem.Error {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"example.com/yarn_exporter.git/internal/check/problem"
+	"example.com/yarn_exporter.git/internal/check/queuefile"
 	"example.com/yarn_exporter.git/internal/hadoopconf"
 	"example.com/yarn_exporter.git/internal/words"
 )
@@ -12,20 +13,9 @@ import (
 // This file reads ACLs, and finds those that keep nobody out.
 // A user may submit to a queue if either ACL of the queue, or of any ancestor, lets the user in. That holds without yarn.acl.enable too.
 
-// acl is a list of users and groups. Its zero value lets nobody in.
-type acl struct {
-	everyone      bool
-	users, groups []string
-}
+type acl = queuefile.ACL
 
-func (a acl) String() string {
-	if a.everyone {
-		return "*"
-	}
-	return strings.Join(a.users, ",") + " " + strings.Join(a.groups, ",")
-}
-
-func (a acl) isNobody() bool { return !a.everyone && len(a.users)+len(a.groups) == 0 }
+func isNobody(a acl) bool { return !a.Everybody && len(a.Users)+len(a.Groups) == 0 }
 
 // acl reads an ACL. Its text is not trimmed: the first space ends the users and begins the groups.
 func (l *loader) acl(e *hadoopconf.Element) setting[acl] {
@@ -33,49 +23,36 @@ func (l *loader) acl(e *hadoopconf.Element) setting[acl] {
 	if !hasText {
 		return setting[acl]{}
 	}
-	users, groups, _ := strings.Cut(text, " ")
-	if hadoopconf.Trim(users) == "*" || hadoopconf.Trim(groups) == "*" {
-		return setting[acl]{value: acl{everyone: true}, element: e}
-	}
-	value := acl{users: namesIn(users), groups: namesIn(groups)}
+	value := queuefile.ParseACL(text)
+	users, _, _ := strings.Cut(text, " ")
 	hasSpace := func(name string) bool { return strings.ContainsAny(name, " \t\n") }
 	const remedy = "Write the users, one space, and the groups, with only commas in each list: <%[1]s>alice,bob admins</%[1]s>."
 	switch {
-	case slices.ContainsFunc(value.groups, hasSpace):
+	case slices.ContainsFunc(value.Groups, hasSpace):
 		l.Report(problem.IgnoredValue, e.Place, "Hadoop takes %s in <%s> for the name of one group.",
-			quote(value.groups[slices.IndexFunc(value.groups, hasSpace)]), tag(e)).Fix(remedy, tag(e))
-	case len(value.groups) > 0 && (strings.HasSuffix(users, ",") || strings.HasSuffix(users, "\n")):
+			quote(value.Groups[slices.IndexFunc(value.Groups, hasSpace)]), tag(e)).Fix(remedy, tag(e))
+	case len(value.Groups) > 0 && (strings.HasSuffix(users, ",") || strings.HasSuffix(users, "\n")):
 		l.Report(problem.IgnoredValue, e.Place, "In <%s>, the first space begins the groups. So Hadoop takes %s for groups, and not for users.",
-			tag(e), quote(strings.Join(value.groups, ","))).Fix(remedy, tag(e))
+			tag(e), quote(strings.Join(value.Groups, ","))).Fix(remedy, tag(e))
 	}
 	return setting[acl]{value: value, element: e}
 }
 
-func namesIn(list string) (names []string) {
-	for name := range strings.SplitSeq(list, ",") {
-		if hadoopconf.Trim(name) != "" {
-			names = append(names, hadoopconf.Trim(name))
-		}
-	}
-	slices.Sort(names)
-	return slices.Compact(names)
-}
-
 // submitACL returns the queue's own ACL for submitting. By default, root lets everyone in, and any other queue adds nobody.
 func (q *limits) submitACL() acl {
-	return q.own.submitACL.or(setting[acl]{value: acl{everyone: q.parent == nil}}).value
+	return q.own.submitACL.or(setting[acl]{value: acl{Everybody: q.parent == nil}}).value
 }
 
 func (q *limits) adminACL() acl {
-	return q.own.adminACL.or(setting[acl]{value: acl{everyone: q.parent == nil}}).value
+	return q.own.adminACL.or(setting[acl]{value: acl{Everybody: q.parent == nil}}).value
 }
 
-func (q *limits) isOpen() bool { return q.submitACL().everyone || q.adminACL().everyone }
+func (q *limits) isOpen() bool { return q.submitACL().Everybody || q.adminACL().Everybody }
 
 // letsNobodyIn tells whether the ACLs of the queue and of all its ancestors are empty.
 func (q *limits) letsNobodyIn() bool {
 	for ; q != nil; q = q.parent {
-		if !q.submitACL().isNobody() || !q.adminACL().isNobody() {
+		if !isNobody(q.submitACL()) || !isNobody(q.adminACL()) {
 			return false
 		}
 	}
@@ -87,7 +64,7 @@ func (l *loader) warnOfVoidACLs(queues []*limits) {
 	l.warnOfVoid(queues, "submit to", (*limits).isOpen, func(q *limits) setting[acl] { return q.own.submitACL })
 	// Without yarn.acl.enable, everyone may kill any application, whatever the file says.
 	if l.site.checksACLs {
-		isOpen := func(q *limits) bool { return q.adminACL().everyone }
+		isOpen := func(q *limits) bool { return q.adminACL().Everybody }
 		l.warnOfVoid(queues, "kill the applications of", isOpen, func(q *limits) setting[acl] { return q.own.adminACL })
 	}
 }
@@ -101,7 +78,7 @@ func (l *loader) warnOfVoid(queues []*limits, action string, isOpen func(*limits
 			open = q
 		}
 		highestOpen[q] = open
-		if own := aclOf(q); open != nil && own.given() && !own.value.everyone {
+		if own := aclOf(q); open != nil && own.given() && !own.value.Everybody {
 			voided[open] = append(voided[open], q.path)
 		}
 	}
@@ -118,10 +95,10 @@ func (l *loader) warnOfVoid(queues []*limits, action string, isOpen func(*limits
 
 // openACLs returns the elements of a queue that let in everyone, of those that make an ACL with a name void.
 func openACLs(q *limits, voidName string) (names []string) {
-	if q.submitACL().everyone && voidName == "aclSubmitApps" {
+	if q.submitACL().Everybody && voidName == "aclSubmitApps" {
 		names = append(names, "<aclSubmitApps>")
 	}
-	if q.adminACL().everyone {
+	if q.adminACL().Everybody {
 		names = append(names, "<aclAdministerApps>")
 	}
 	return names

@@ -71,6 +71,10 @@ func Read(roots []*hadoopconf.Element, cluster queuefile.Cluster) queuefile.File
 		Created:     l.created,
 		Refresh:     l.refresh,
 	}
+	file.Listed = make([]string, len(l.inOrder))
+	for i, d := range l.inOrder {
+		file.Listed[i] = d.path
+	}
 	if fileRefused {
 		file.Refresh = l.refusedRefresh
 	}

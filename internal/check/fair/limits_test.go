@@ -91,6 +91,9 @@ func TestARefreshDiffersForBusyQueuesAndRefusedFiles(t *testing.T) {
 	for _, c := range []struct{ release, old, busy, next, want string }{
 		{"3.4", leaf, "", inA("<weight/>"), "refresh_refused:1"},
 		{"3.4", leaf, "", parent, ""},
+		{"3.4", parent, "", leaf, "refresh_refused:1"},
+		{"2.10", parent, "", leaf, ""},
+		{"3.4", inA("<schedulingPolicy>drf</schedulingPolicy>"), "", "", "refresh_refused:1"},
 		{"3.4", leaf, "root.a", leaf, ""},
 		{"3.4", leaf, "root.a", parent, "needs_restart:1"},
 		{"3.4", parent, "root.a.b", leaf, "needs_restart:1"},
@@ -100,12 +103,11 @@ func TestARefreshDiffersForBusyQueuesAndRefusedFiles(t *testing.T) {
 		{"2.10", inA(""), "root.a", rules("<rule name='specified' create='false'/><rule name='reject'/>"), "restart_kills:1"},
 		{"3.4", drf + leaf, "", drf + inRoot("<schedulingPolicy>fair</schedulingPolicy>"), "needs_restart:1"},
 	} {
-		var inForce queuefile.InForce
-		for _, queue := range Read(parse(t, c.old), cluster(c.release)).Queues {
+		inForce := Read(parse(t, c.old), cluster(c.release)).InForce()
+		for i, queue := range inForce.Queues {
 			if queue.Path == c.busy {
-				queue.ActiveApplications = 1
+				inForce.Queues[i].ActiveApplications = 1
 			}
-			inForce.Queues = append(inForce.Queues, queue.Queue)
 		}
 		if got := Read(parse(t, c.next), cluster(c.release)).Refresh(inForce); checksOf(got) != c.want {
 			t.Errorf("%s from %s to %s: got %v, want %q", c.release, c.old, c.next, got, c.want)

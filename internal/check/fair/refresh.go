@@ -5,6 +5,7 @@ import (
 
 	"example.com/yarn_exporter.git/internal/check/problem"
 	"example.com/yarn_exporter.git/internal/check/queuefile"
+	"example.com/yarn_exporter.git/internal/words"
 	"example.com/yarn_exporter.git/internal/yarn"
 )
 
@@ -25,6 +26,9 @@ func (l *loader) refresh(inForce queuefile.InForce) []problem.Problem {
 	reloaded := treeOf(inForce.Queues)
 	l.warnOfKeptPolicies(&list, reloaded)
 	l.apply(reloaded)
+	if l.dialect.followsUp {
+		l.reportBrokenReload(&list, inForce, reloaded)
+	}
 	for _, queue := range inForce.Queues {
 		kept := reloaded[queue.Path]
 		if kept == nil || !kept.busy {
@@ -39,6 +43,37 @@ func (l *loader) refresh(inForce queuefile.InForce) []problem.Problem {
 		}
 	}
 	return list.All()
+}
+
+// reportBrokenReload finds the queues that end a reload with a NullPointerException.
+// Hadoop marks each queue that the file no longer lists for later removal, and fails if that queue does not exist.
+func (l *loader) reportBrokenReload(list *problem.List, inForce queuefile.InForce, reloaded tree) {
+	listed := inForce.Listed
+	if listed == nil {
+		for _, queue := range inForce.Queues {
+			listed = append(listed, queue.Path)
+		}
+	}
+	var gone []string
+	for _, path := range listed {
+		if l.declared[path] == nil && reloaded[path] == nil {
+			gone = append(gone, path)
+		}
+	}
+	if len(gone) == 0 {
+		return
+	}
+	const harm = "The new settings apply, but the queues that Hadoop has created lose the limit of <maxChildResources>, " +
+		"and applications that wait for <maxRunningApps> are not looked at again. refreshQueues still reports success."
+	const remedy = "Run yarn rmadmin -refreshQueues twice. The second reload completes."
+	place := cmp.Or(l.declarationOf(reloaded.nearest(belowRoot(gone[0])).path).place, l.top.Place)
+	if inForce.Listed == nil {
+		list.Report(problem.NeedsRestart, place, "If the file in force lists %s, which this file removes, the reload fails half way. %s",
+			words.Few(gone), harm).Fix(remedy)
+		return
+	}
+	list.Report(problem.RefreshRefused, place, "The reload fails half way, because Hadoop looks for the removed %s, which no longer exists. %s",
+		words.Few(gone), harm).Fix(remedy)
 }
 
 // warnOfKeptPolicies warns if a queue in force stops Hadoop from changing the policies. It gives the tree the policies that do change.

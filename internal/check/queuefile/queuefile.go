@@ -18,6 +18,8 @@ type File struct {
 	Problems []problem.Problem
 	// Queues lists parents before their children. If Hadoop refuses the file, the list may be incomplete and its figures mean nothing.
 	Queues []Queue
+	// Listed has the path of each queue that an allocation file lists, whether Hadoop creates that queue or not.
+	Listed []string
 	// Assumptions has a sentence for each fact that the verdict depends on, and that was not given.
 	Assumptions []string
 	// Refresh returns the further problems that the file has when it replaces the queues that are in force.
@@ -43,4 +45,15 @@ type InForce struct {
 	Queues []yarn.Queue
 	// Rules is nil if the rules are not known.
 	Rules *scheduler.Rules
+	// Listed is the File.Listed of the earlier file. It is nil if that file is not known.
+	Listed []string
+}
+
+// InForce returns what a ResourceManager has when it has started with the file.
+func (f File) InForce() InForce {
+	inForce := InForce{Rules: &f.Rules, Listed: f.Listed}
+	for _, queue := range f.Queues {
+		inForce.Queues = append(inForce.Queues, queue.Queue)
+	}
+	return inForce
 }
