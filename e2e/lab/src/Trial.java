@@ -141,11 +141,26 @@ public final class Trial implements Function<List<String>, String> {
     QueueMetrics.clearQueueMetrics();
     DefaultMetricsSystem.setInstance(new MetricsSystemImpl());
     for (String names : List.of("sourceNames", "mBeanNames")) ((Map<?, ?>) field(field(DefaultMetricsSystem.INSTANCE, names), "map")).clear();
+    for (Thread thread : Thread.getAllStackTraces().keySet()) {
+      if (thread.getClass().getName().equals("java.util.TimerThread")) cancelTimer(thread);
+    }
   }
 
-  static Object field(Object owner, String name) throws ReflectiveOperationException {
+  /** A ResourceManager that has stopped leaves several timers running, and nothing refers to them but their threads. */
+  private static void cancelTimer(Thread timer) throws ReflectiveOperationException {
+    Object tasks = field(timer, "queue");
+    synchronized (tasks) {
+      accessible(timer, "newTasksMayBeScheduled").set(timer, false);
+      accessible(tasks, "size").set(tasks, 0);
+      tasks.notifyAll();
+    }
+  }
+
+  static Object field(Object owner, String name) throws ReflectiveOperationException { return accessible(owner, name).get(owner); }
+
+  private static Field accessible(Object owner, String name) throws ReflectiveOperationException {
     Field field = owner.getClass().getDeclaredField(name);
     field.setAccessible(true);
-    return field.get(owner);
+    return field;
   }
 }
