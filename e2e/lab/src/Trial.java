@@ -5,6 +5,7 @@ import java.util.function.Function;
 import org.apache.hadoop.metrics2.impl.MetricsSystemImpl;
 import org.apache.hadoop.metrics2.lib.DefaultMetricsSystem;
 import org.apache.hadoop.service.Service;
+import org.apache.hadoop.service.ServiceOperations;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
 import org.apache.hadoop.yarn.security.YarnAuthorizationProvider;
 import org.apache.hadoop.yarn.server.resourcemanager.RMContext;
@@ -49,22 +50,34 @@ public final class Trial implements Function<List<String>, String> {
   private void tryStart() throws Exception {
     forgetEarlierManager();
     Path installed = files.install(subject.file());
-    try (ResourceManager manager = new ResourceManager()) {
+    ResourceManager manager = new ResourceManager();
+    try {
       long began = System.nanoTime();
       boolean started = passes("start", () -> start(manager, installed));
       verdict.put("seconds", (System.nanoTime() - began) / 1e9);
       if (started && !subject.nodes().isEmpty()) verdict.put("scheduler", SchedulerReply.withNodes(manager, subject.nodes()));
+    } finally {
+      stop(manager);
     }
   }
 
   private void tryRefresh() throws Exception {
     forgetEarlierManager();
     Path installed = files.install(subject.oldFile());
-    try (ResourceManager manager = new ResourceManager()) {
+    ResourceManager manager = new ResourceManager();
+    try {
       if (!passes("old", () -> start(manager, installed))) return;
       files.install(subject.file());
       passes("refresh", () -> refresh(manager));
+    } finally {
+      stop(manager);
     }
+  }
+
+  /** A ResourceManager stops its active services only if it has started them, but they have threads from their init. */
+  private static void stop(ResourceManager manager) throws ReflectiveOperationException {
+    ServiceOperations.stopQuietly(manager);
+    ServiceOperations.stopQuietly((Service) field(manager, "activeServices"));
   }
 
   /** Notes the root cause under the step's name, if Hadoop refuses the step. */
