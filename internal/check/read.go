@@ -13,6 +13,7 @@ import (
 	"example.com/yarn_exporter.git/internal/check/queuefile"
 	"example.com/yarn_exporter.git/internal/hadoopconf"
 	"example.com/yarn_exporter.git/internal/scheduler"
+	"example.com/yarn_exporter.git/internal/textfile"
 )
 
 // Read loads a Capacity or a Fair file for a cluster. It tells the two apart by their content.
@@ -20,7 +21,11 @@ import (
 func Read(path string, cluster queuefile.Cluster) (queuefile.File, error) {
 	file, err := read(path, cluster)
 	if syntax, ok := errors.AsType[*hadoopconf.SyntaxError](err); ok {
-		return notXML(syntax), nil
+		file = notXML(syntax)
+		if text, _ := textfile.Read(path); strings.Contains(text, "<allocations") {
+			file.Refresh = fair.RefusedRefresh(syntax.Place)
+		}
+		return file, nil
 	}
 	return file, err
 }

@@ -83,6 +83,9 @@ func (d *document) flawOfInstruction(instruction xml.ProcInst, isFirstToken bool
 	if strings.HasPrefix(strings.ToUpper(declared), "UTF-16") != isSavedAsUTF16(d.path) {
 		return fmt.Sprintf("the file declares the encoding %s, and is not saved in it: save and declare it as UTF-8", declared)
 	}
+	if strings.HasSuffix(strings.ToUpper(declared), "ASCII") && d.beyondASCII {
+		return fmt.Sprintf("the file declares the encoding %s, and has characters beyond it: save and declare it as UTF-8", declared)
+	}
 	return ""
 }
 

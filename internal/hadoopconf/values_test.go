@@ -45,6 +45,7 @@ func TestOnlyTheStrictReaderRefusesWhatHadoopRefuses(t *testing.T) {
 		"attribute a twice":  "<configuration a='1' a='2'/>",
 		"not in UTF-8":       "<configuration><!-- M\xfcller --></configuration>",
 		"is not saved in":    "<?xml version='1.0' encoding='UTF-16'?><configuration/>",
+		"beyond it":          "<?xml version='1.0' encoding='US-ASCII'?><configuration><!-- Müller --></configuration>",
 		"xmlns:xi":           "<configuration><xi:include/></configuration>",
 	} {
 		path := writeFile(t, t.TempDir(), "site.xml", text)

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+	"unicode"
 
 	"golang.org/x/net/html/charset"
 
@@ -91,6 +92,7 @@ type document struct {
 	// references is the most references to entities that the file can have.
 	references  int
 	doctypeLine int
+	beyondASCII bool
 }
 
 func readDocument(path string) (*document, error) {
@@ -102,6 +104,7 @@ func readDocument(path string) (*document, error) {
 	d.decoder.CharsetReader = decodeCharset
 	d.unclosed = []*Element{&d.top}
 	d.references = strings.Count(text, "&")
+	d.beyondASCII = strings.ContainsFunc(text, func(r rune) bool { return r > unicode.MaxASCII })
 	return d, d.parse()
 }
 

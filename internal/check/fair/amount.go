@@ -1,6 +1,7 @@
 package fair
 
 import (
+	"fmt"
 	"maps"
 	"math"
 	"strings"
@@ -10,7 +11,7 @@ import (
 	"example.com/yarn_exporter.git/internal/yarn"
 )
 
-// This file reads the settings whose value is an amount of resources. amountforms.go parses their text.
+// This file reads the settings whose value is an amount of resources. amountforms.go and amountnames.go parse their text.
 
 // noLimit stands for a limit that is not set.
 var noLimit = math.Inf(1)
@@ -61,12 +62,16 @@ func (l *loader) amount(e *hadoopconf.Element, missing float64) setting[amount] 
 	if !hasText {
 		return setting[amount]{}
 	}
-	parser := amountParser{dialect: l.dialect, site: &l.site, missing: missing}
+	parser := amountParser{dialect: l.dialect, site: &l.site, siteKnown: l.cluster.SiteKnown, missing: missing}
 	value, fault := parser.parse(text)
 	if fault != nil {
 		l.Report(problem.BadValue, e.Place, "Hadoop cannot read %s as the value of <%s>: %s.%s", quote(text), tag(e), fault.reason,
 			noteOnVariables(text)).Fix("%s", l.remedyForAmount(text, fault))
 		return setting[amount]{}
+	}
+	for _, name := range parser.assumedResources {
+		l.Report(problem.NeedsSite, e.Place, "Hadoop refuses the resource %s unless yarn.resource-types lists it, and no yarn-site.xml was found.",
+			quote(name)).Fix("Put the cluster's yarn-site.xml and resource-types.xml beside the file.")
 	}
 	if parser.misread {
 		l.Report(problem.IgnoredValue, e.Place, "Hadoop reads %s as %s.", quote(text), value.text()).
@@ -100,3 +105,5 @@ func (a amount) example() string {
 	}
 	return "10240 mb, 2 vcores"
 }
+
+func percent(ratio float64) string { return fmt.Sprintf("%.6g%%", ratio*100) }

@@ -2,19 +2,17 @@ package fair
 
 import (
 	"fmt"
-	"maps"
 	"math"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
-	"example.com/yarn_exporter.git/internal/check/problem"
 	"example.com/yarn_exporter.git/internal/hadoopconf"
 	"example.com/yarn_exporter.git/internal/yarn"
 )
 
-// This file parses the three forms of an amount: "1024 mb, 1 vcores", "50% memory, 25% cpu" and "memory-mb=1024, vcores=1".
+// This file parses an amount in the forms that every release reads: "1024 mb, 1 vcores" and "50% memory, 25% cpu".
 
 var (
 	// wordAfterNumber finds the parts of an amount that has no single comma between them.
@@ -40,12 +38,15 @@ func faultf(format string, values ...any) *amountFault {
 
 // amountParser parses one amount.
 type amountParser struct {
-	dialect dialect
-	site    *site
+	dialect   dialect
+	site      *site
+	siteKnown bool
 	// missing is the value of a resource that the form with names leaves out.
 	missing float64
 	// misread is set if Hadoop takes a number for another: it has dropped a sign, some digits or the decimals.
 	misread bool
+	// assumedResources has the resource types that only a site that is not known could declare.
+	assumedResources []string
 }
 
 func (p *amountParser) parse(text string) (amount, *amountFault) {
@@ -137,74 +138,3 @@ func (p *amountParser) find(text string, parts []string, unit string) (float64, 
 	}
 	return used / 100, nil
 }
-
-func (p *amountParser) parseNamed(text string) (amount, *amountFault) {
-	value := amount{Resources: p.site.sameOfEach(p.missing)}
-	if p.missing == noLimit {
-		// Hadoop casts its largest long to an int. So vcores that are left out are -1, and not unlimited.
-		value.VCores = -1
-	}
-	if strings.Contains(text, "%") {
-		value = amount{Resources: p.site.sameOfEach(1), relative: true}
-	}
-	for _, part := range split(text, ",") {
-		sides := split(part, "=")
-		if len(sides) != 2 {
-			return amount{}, faultf("%s is not of the form NAME=VALUE", quote(hadoopconf.Trim(part)))
-		}
-		name := hadoopconf.Trim(sides[0])
-		unit, known := p.site.unitOf(name)
-		if !known {
-			return amount{}, p.unknownResource(name)
-		}
-		number, fault := p.namedNumber(hadoopconf.Trim(sides[1]), unit, value.relative)
-		if fault != nil {
-			return amount{}, fault
-		}
-		switch name {
-		case memoryName:
-			value.Memory = number
-		case vcoresName:
-			value.VCores = number
-		default:
-			value.Custom[name] = number
-		}
-	}
-	return value, nil
-}
-
-func (p *amountParser) namedNumber(text string, unit float64, relative bool) (float64, *amountFault) {
-	if relative && !strings.Contains(text, "%") {
-		return 0, &amountFault{reason: "it mixes amounts and percentages", remedy: "Give every resource in percent, or none."}
-	}
-	if relative {
-		return p.find(text, []string{text}, "%")
-	}
-	number, ok := parseWhole(text, 64)
-	if !ok {
-		return 0, faultf("%s is not a whole number", quote(text))
-	}
-	if number < 0 && p.dialect.strictAmounts {
-		return 0, faultf("an amount cannot be negative")
-	}
-	return number * unit, nil
-}
-
-func (p *amountParser) unknownResource(name string) *amountFault {
-	fault := faultf("the cluster has no resource named %s", quote(name))
-	names := append([]string{memoryName, vcoresName}, slices.Sorted(maps.Keys(p.site.customUnits))...)
-	nearest := problem.Nearest(name, names)
-	switch {
-	case strings.HasPrefix(strings.ToLower(name), "mem"):
-		nearest = memoryName
-	case strings.HasPrefix(strings.ToLower(name), "cpu"):
-		nearest = vcoresName
-	}
-	fault.remedy = "Write " + nearest + "."
-	if nearest == "" {
-		fault.remedy = "Add the resource to yarn.resource-types in resource-types.xml, and restart the ResourceManager. Or remove it here."
-	}
-	return fault
-}
-
-func percent(ratio float64) string { return fmt.Sprintf("%.6g%%", ratio*100) }

@@ -5,6 +5,8 @@
 package fair
 
 import (
+	"slices"
+
 	"example.com/yarn_exporter.git/internal/check/problem"
 	"example.com/yarn_exporter.git/internal/check/queuefile"
 	"example.com/yarn_exporter.git/internal/hadoopconf"
@@ -31,8 +33,6 @@ type loader struct {
 	declared map[string]*declaration
 	inOrder  []*declaration
 	rules    []*rule
-	// namesClasses is set if the verdict depends on a Java class that is not Hadoop's own.
-	namesClasses bool
 	// warnedOfPreemption is set once a timeout has been reported as useless, so that the other timeouts are not.
 	warnedOfPreemption bool
 
@@ -50,7 +50,7 @@ func Read(roots []*hadoopconf.Element, cluster queuefile.Cluster) queuefile.File
 	problemsOfSite := len(l.All())
 	l.top = roots[0]
 	l.readDocument()
-	fileRefused := problem.Refused(l.All()[problemsOfSite:])
+	fileRefused := slices.ContainsFunc(l.All()[problemsOfSite:], isSureRefusal)
 
 	l.tree = l.startingTree()
 	queues := l.workOutLimits()
@@ -76,12 +76,17 @@ func Read(roots []*hadoopconf.Element, cluster queuefile.Cluster) queuefile.File
 		file.Listed[i] = d.path
 	}
 	if fileRefused {
-		file.Refresh = l.refusedRefresh
+		file.Refresh = RefusedRefresh(l.top.Place)
 	}
 	for _, queue := range queues {
 		file.Queues = append(file.Queues, l.shown(queue))
 	}
 	return file
+}
+
+// isSureRefusal leaves out an unknown class, because the ResourceManager may have that class after all.
+func isSureRefusal(p problem.Problem) bool {
+	return p.Check.Severity == problem.Error && p.Check != problem.UnknownClass
 }
 
 func (l *loader) assumptions() (sentences []string) {
@@ -92,9 +97,6 @@ func (l *loader) assumptions() (sentences []string) {
 	if !l.cluster.SiteKnown && l.rules[0].element == nil {
 		sentences = append(sentences, "The file has no placement rules, so Hadoop's are assumed: a job gets the queue that it names, "+
 			"or else a queue with its user's name. Hadoop creates that queue if the file does not list it.")
-	}
-	if l.namesClasses {
-		sentences = append(sentences, "The ResourceManager is assumed to have no Java classes but Hadoop's own.")
 	}
 	return sentences
 }

@@ -73,7 +73,9 @@ func TestEachReleaseRefusesWhatHadoopRefuses(t *testing.T) {
 			if fields[0] == "all" || slices.Contains(strings.Fields(fields[0]), release) {
 				want = fields[1] + ":1"
 			}
-			problems := Read(roots, cluster(release)).Problems
+			site := cluster(release)
+			site.SiteKnown = true
+			problems := Read(roots, site).Problems
 			errors := slices.DeleteFunc(problems, func(p problem.Problem) bool { return p.Check.Severity != problem.Error })
 			if got := checksOf(errors); got != want {
 				t.Errorf("%s with %s: got %q, want %q: %v", release, fields[2], got, want, errors)

@@ -58,7 +58,11 @@ func (d draw) file() string {
 
 func TestAnyFileGivesATreeAndWholeSentences(t *testing.T) {
 	var inForce queuefile.InForce
-	for seed := range uint64(3000) {
+	seeds := uint64(3000)
+	if testing.Short() {
+		seeds = 500
+	}
+	for seed := range seeds {
 		d := draw{rand.New(rand.NewPCG(seed, 0))}
 		text := d.file()
 		c := cluster(d.of("2.9", "3.1", "3.2", "3.3", "3.5"), "yarn.resource-types=gpu", d.of("yarn.acl.enable=true", "yarn.scheduler.minimum-allocation-mb=0"))

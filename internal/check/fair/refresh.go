@@ -5,19 +5,20 @@ import (
 
 	"example.com/yarn_exporter.git/internal/check/problem"
 	"example.com/yarn_exporter.git/internal/check/queuefile"
+	"example.com/yarn_exporter.git/internal/hadoopconf"
 	"example.com/yarn_exporter.git/internal/words"
 	"example.com/yarn_exporter.git/internal/yarn"
 )
 
 // This file finds what differs when a running ResourceManager reloads the file.
 
-// refusedRefresh is the refresh of a file that Hadoop refuses.
-func (l *loader) refusedRefresh(queuefile.InForce) []problem.Problem {
+// RefusedRefresh returns the File.Refresh of an allocation file that Hadoop refuses.
+func RefusedRefresh(place hadoopconf.Place) func(queuefile.InForce) []problem.Problem {
 	var list problem.List
-	list.Report(problem.RefreshRefused, l.top.Place, "Hadoop will only log that it refuses this file. "+
+	list.Report(problem.RefreshRefused, place, "Hadoop will only log that it refuses this file. "+
 		"refreshQueues will report success, the old settings will stay, and the next restart will fail.").
 		Fix("Correct the errors before you put the file in place. The ResourceManager reads it within seconds, even without refreshQueues.")
-	return list.All()
+	return func(queuefile.InForce) []problem.Problem { return list.All() }
 }
 
 // refresh returns the problems that arise because the queues in force are not built anew.
@@ -106,7 +107,7 @@ func (l *loader) warnOfBusyConversion(list *problem.List, kept *node) {
 	const remedy = "First let its applications end, or move them with yarn application -movetoqueue."
 	list.Report(problem.NeedsRestart, place, "%s has applications, so a reload does not make it a %s. It stays a %s until %s.",
 		kept.path, newKind, oldKind, until).Fix(remedy)
-	if !l.dialect.recoversAnywhere {
+	if l.recoveryCanFail() {
 		list.Report(problem.RestartKills, place, "Hadoop %s cannot recover the applications of %s once it is a %s. "+
 			"With recovery on, a restart or a failover fails while they run.", l.cluster.Release, kept.path, newKind).Fix(remedy)
 	}
@@ -119,7 +120,7 @@ func (l *loader) warnOfBusyRemoval(list *problem.List, queue yarn.Queue) {
 	if unlisted == nil {
 		return
 	}
-	if !l.dialect.recoversAnywhere && !l.mayChoose(queue.Path) && l.rules[len(l.rules)-1].name == rejectRule {
+	if l.recoveryCanFail() && !l.mayChoose(queue.Path) && l.rules[len(l.rules)-1].name == rejectRule {
 		list.Report(problem.RestartKills, l.top.Place, "The file does not list %s, which has applications, and no rule can place them there. "+
 			"With recovery on, a restart or a failover of Hadoop %s fails while they run.", queue.Path, l.cluster.Release).
 			Fix("Keep the queue in the file until its applications have ended.")
@@ -133,4 +134,9 @@ func (l *loader) warnOfBusyRemoval(list *problem.List, queue yarn.Queue) {
 			"The file does not list %s, which has applications. A reload does not remove that queue: it runs on without its limits.", queue.Path).
 			Fix("Keep the queue in the file until its applications have ended.")
 	}
+}
+
+// recoveryCanFail tells whether an application that finds no leaf after a restart may end the ResourceManager.
+func (l *loader) recoveryCanFail() bool {
+	return !l.dialect.recoversAnywhere && (l.site.recovers || !l.cluster.SiteKnown)
 }

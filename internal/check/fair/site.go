@@ -48,7 +48,7 @@ type site struct {
 	// customUnits has the size of the unit of each resource type beyond memory and vcores.
 	customUnits map[string]float64
 
-	allowsUndeclared, userAsDefault, preempts, checksACLs, takesReservations bool
+	allowsUndeclared, userAsDefault, preempts, checksACLs, takesReservations, recovers bool
 }
 
 func (l *loader) readSite() {
@@ -59,6 +59,7 @@ func (l *loader) readSite() {
 	l.site.preempts = l.siteSwitch(preemptionKey, false)
 	l.site.checksACLs = l.siteSwitch("yarn.acl.enable", false)
 	l.site.takesReservations = l.siteSwitch("yarn.resourcemanager.reservation-system.enable", false)
+	l.site.recovers = l.siteSwitch("yarn.resourcemanager.recovery.enabled", false)
 	l.readContainerSizes()
 	l.checkOtherSiteSettings()
 

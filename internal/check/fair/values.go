@@ -153,12 +153,7 @@ func (l *loader) policy(e *hadoopconf.Element) setting[string] {
 	if name, known := policyClasses[text]; known {
 		return setting[string]{value: name, element: e}
 	}
-	remedy := "Write fair or drf. A leaf may also have fifo."
-	if strings.Contains(text, ".") {
-		l.namesClasses = true
-		remedy += " A class of your own works only if it is on the ResourceManager's classpath."
-	}
-	l.Report(problem.BadValue, e.Place, "Hadoop has no scheduling policy %s.", quote(text)).Fix("%s", remedy)
+	l.reportUnknownName(e, text, "Write fair or drf. A leaf may also have fifo.")
 	return setting[string]{}
 }
 
@@ -183,8 +178,16 @@ func (l *loader) reservationClass(e *hadoopconf.Element) {
 	}
 	classes := reservationClasses[tag(e)]
 	if !slices.ContainsFunc(classes, func(class string) bool { return prefix+class == text }) {
-		l.namesClasses = true
-		l.Report(problem.BadValue, e.Place, "Hadoop has no class %s for <%s>.", quote(text), tag(e)).
-			Fix("Remove the element, to get %s.", prefix+classes[0])
+		l.reportUnknownName(e, text, "Remove the element, to get "+prefix+classes[0]+".")
 	}
+}
+
+// reportUnknownName reports a name that Hadoop would load as a class. A name with a package may be a class that the site has added.
+func (l *loader) reportUnknownName(e *hadoopconf.Element, name, remedy string) {
+	if !strings.Contains(name, ".") {
+		l.Report(problem.BadValue, e.Place, "Hadoop knows no %s for <%s>.", quote(name), tag(e)).Fix("%s", remedy)
+		return
+	}
+	l.Report(problem.UnknownClass, e.Place, "<%s> is %s, which names a class that Hadoop does not have.", tag(e), quote(name)).
+		Fix("%s If you have added that class to the ResourceManager, switch this check off.", remedy)
 }

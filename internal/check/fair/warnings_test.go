@@ -31,6 +31,7 @@ func TestEachSlipGetsOneWarning(t *testing.T) {
 		{"3.4", "<user name='u'><maxRunningJobs>1</maxRunningJobs></user>", problem.UnknownSetting, "Write <maxRunningApps>."},
 		{"3.4", rules("<rule name='user' queue='a'/>"), problem.UnknownSetting, "no attribute queue"},
 		{"2.10", inA("<maxContainerAllocation>x</maxContainerAllocation>"), problem.UnknownSetting, "came in Hadoop 3.2"},
+		{"3.4", inA("<minResources>yarn.io/gpu=1</minResources>"), problem.NeedsSite, "yarn.resource-types"},
 		{"3.4", "<maxAMShare>0.2</maxAMShare>", problem.MisplacedSetting, "<queueMaxAMShareDefault>"},
 		{"3.4", inA(rules("<rule name='default'/>")), problem.MisplacedSetting, "inside the queue root.a"},
 		{"3.4", "<queue name='a' weight='2'/>", problem.MisplacedSetting, "<weight>VALUE</weight>"},
