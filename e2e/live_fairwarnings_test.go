@@ -33,7 +33,7 @@ const (
 	oneJob     = "submit a queue=@"
 	twoJobs    = "submit a queue=@; running a; submit b queue=@"
 	jobAndTask = "submit a queue=@; running a; ask a 1 1024 1"
-	closedRoot = "<aclSubmitApps> </aclSubmitApps><aclAdministerApps> </aclAdministerApps>"
+	closedACLs = "<aclSubmitApps> </aclSubmitApps><aclAdministerApps> </aclAdministerApps>"
 	// starved leaves b with 4 of its fair share of 8 containers, while a has all the rest.
 	starved = "submit b queue=@b; running b; ask b 3 1024 1; holds b 3; submit a queue=@a; running a; ask a 11 1024 1; holds a 11; ask b 8 1024 1"
 )
@@ -64,7 +64,7 @@ func fairWarnings() []fairWarning {
 		{check: problem.IgnoredValue, file: inQueue(`{<allowPreemptionFrom>false</allowPreemptionFrom>|}<queue name="c"><allowPreemptionFrom>true</allowPreemptionFrom></queue>`), question: "preemption root.@.c", harm: "off", cure: "on"},
 		{check: problem.IgnoredValue, file: `<queue name="@" type="{Parent|parent}"/>`, question: "leaf root.@", harm: "true", cure: "false"},
 		{check: problem.IgnoredValue, file: `<queue name="{ROOT|root}">` + inQueue("") + "</queue>", question: "leaf root.@", harm: "absent", cure: "true"},
-		{check: problem.IgnoredValue, file: inRoot(closedRoot+inQueue("<aclSubmitApps>alice,{ |}bob</aclSubmitApps>")+`<queue name="o"><aclSubmitApps>*</aclSubmitApps></queue>`) + withRules(`<rule name="specified"/><rule name="default" queue="o"/>`), commands: oneJob + " user=bob", question: "app a", harm: "rejected", cure: "holds 1"},
+		{check: problem.IgnoredValue, file: inRoot(closedACLs+inQueue("<aclSubmitApps>alice,{ |}bob</aclSubmitApps>")+`<queue name="o"><aclSubmitApps>*</aclSubmitApps></queue>`) + withRules(`<rule name="specified"/><rule name="default" queue="o"/>`), commands: oneJob + " user=bob", question: "app a", harm: "rejected", cure: "holds 1"},
 		{check: problem.IgnoredValue, file: `<queue name="@"{| type="parent"}/>` + withRules(`<rule name="nestedUserQueue"><rule name="default" queue="@" create="false"/></rule><rule name="default"/>`), commands: "submit a", question: "queue-of a", harm: "root.default", cure: "root.@.alice"},
 		{check: problem.IgnoredValue, releases: hadoop3, file: inQueue("") + withRules(`<rule name="default" queue="@{ |}"/>`), commands: "submit a", question: "queue-of a", harm: "root.default", cure: "root.@"},
 		{check: problem.AMShare, file: inQueue("<maxResources>2048 mb, 2 vcores</maxResources><maxAMShare>{50|0.5}</maxAMShare>"), commands: twoJobs + "; wait 3; ask a 1 1024 1", question: "app a", harm: "holds 1", cure: "holds 2"},
@@ -75,7 +75,7 @@ func fairWarnings() []fairWarning {
 		{check: problem.UnusableQueue, file: inQueue("<maxResources>4096 mb, {1|4} vcores</maxResources>"), commands: jobAndTask, question: "app a", harm: "holds 1", cure: "holds 2"},
 		{check: problem.UnusableQueue, releases: hadoop3, file: inQueue("<maxResources>memory-mb=4096{|, vcores=4}</maxResources>"), commands: oneJob, question: "app a", harm: "rejected", cure: "holds 1"},
 		{check: problem.UnusableQueue, releases: hadoop3, file: inQueue("<maxContainerAllocation>memory-mb=4096{|, vcores=4}</maxContainerAllocation>"), commands: oneJob, question: "app a", harm: "rejected", cure: "holds 1"},
-		{check: problem.UnusableQueue, file: inRoot(closedRoot+inQueue("{|<aclSubmitApps>alice</aclSubmitApps>}")) + withRules(`<rule name="default" queue="@"/>`), commands: oneJob, question: "app a", harm: "rejected", cure: "holds 1"},
+		{check: problem.UnusableQueue, file: inRoot(closedACLs+inQueue("{|<aclSubmitApps>alice</aclSubmitApps>}")) + withRules(`<rule name="default" queue="@"/>`), commands: oneJob, question: "app a", harm: "rejected", cure: "holds 1"},
 		{check: problem.UnusableQueue, file: inQueue("<schedulingPolicy>{drf|fair}</schedulingPolicy>"), commands: oneJob, question: "app a", harm: "rejected", cure: "holds 1"},
 		{check: problem.UnusableQueue, file: inQueue("<schedulingPolicy>{fifo|fair}</schedulingPolicy>" + child), question: "leaf root.@.c", harm: "absent", cure: "true"},
 		{check: problem.UnreachableMaximum, file: "<queueMaxAppsDefault>1</queueMaxAppsDefault>" + inRoot("{|<maxRunningApps>2147483647</maxRunningApps>}"+inQueue("")), commands: twoJobs + "2", question: "app b", harm: "holds 0", cure: "holds 1"},
@@ -85,7 +85,7 @@ func fairWarnings() []fairWarning {
 		{check: problem.NoDefaultQueue, file: `<queue name="default"/>` + withRules(`<rule name="specified"/><rule name="{reject|default}"/>`), commands: "submit a", question: "app a", harm: "rejected", cure: "holds 1"},
 		{check: problem.NoDefaultQueue, file: inQueue(child) + withRules(`<rule name="default" queue="@{|.c}"/>`), commands: "submit a", question: "app a", harm: "rejected", cure: "holds 1"},
 		{check: problem.NoDefaultQueue, releases: hadoop2, file: "{|" + inQueue("") + "}" + withRules(`<rule name="default" queue="@" create="false"/>`), commands: "submit a", question: "app a", harm: "rejected", cure: "holds 1"},
-		{check: problem.NoDefaultQueue, file: inRoot(closedRoot+inQueue("<aclSubmitApps>alice</aclSubmitApps>")) + "{|" + withRules(`<rule name="default" queue="@"/>`) + "}", commands: "submit a", question: "app a", harm: "rejected", cure: "holds 1"},
+		{check: problem.NoDefaultQueue, file: inRoot(closedACLs+inQueue("<aclSubmitApps>alice</aclSubmitApps>")) + "{|" + withRules(`<rule name="default" queue="@"/>`) + "}", commands: "submit a", question: "app a", harm: "rejected", cure: "holds 1"},
 		{check: problem.UnlistedQueue, file: inQueue("") + withRules(`<rule name="default" queue="@{s|}"/>`), commands: "submit a", question: "queue-of a", harm: "root.@s", cure: "root.@"},
 		{check: problem.VoidACL, file: inRoot("<aclSubmitApps> </aclSubmitApps>{|<aclAdministerApps> </aclAdministerApps>}"+inQueue("<aclSubmitApps>alice</aclSubmitApps>")) + withRules(`<rule name="default" queue="@"/>`), commands: oneJob + " user=bob", question: "app a", harm: "holds 1", cure: "rejected"},
 
