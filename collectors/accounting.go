@@ -69,6 +69,9 @@ func (c *Cluster) takeUnfinished(now time.Time) {
 	a.hasNewList = true
 	a.clock.setBy(a.applications.List, c.applicationList.LastSuccess())
 	hadoopNow := a.clock.at(c.applicationList.LastSuccess())
+	if r := &c.recorder; r.record != nil {
+		r.changes.Sizes = append(r.changes.Sizes, r.sizes.take(a.applications.List, r.timeOf(hadoopNow))...)
+	}
 	a.ledger.TakeUnfinished(now, usage.UnfinishedList{
 		Applications: a.applications.List,
 		HadoopNow:    hadoopNow,

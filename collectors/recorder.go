@@ -44,6 +44,7 @@ type recorder struct {
 	// unwrittenEndings counts the applications that have ended since the last write.
 	unwrittenEndings int
 	waits            waitLog
+	sizes            sizeLog
 
 	writtenAt time.Time
 	// progressSize is the size of the last point to go on from, before its compression.

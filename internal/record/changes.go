@@ -17,6 +17,7 @@ type Changes struct {
 	// Attempts has further attempts of applications, by their ids.
 	Attempts map[string][]Attempt
 	Waits    []Waiting
+	Sizes    []SeenSize
 	// Watches has the periods in which waits could be seen. A period that goes on comes again, with the same start.
 	Watches []Range
 	// Vanished has the ids of the applications that Hadoop has forgotten, and that were never seen to end.
@@ -59,7 +60,7 @@ type Waiting struct {
 // Write queues changes, which are then committed together. It does not block. Nothing in the changes may be altered afterwards.
 // The function committed is called, in another goroutine, once the changes are in the database.
 func (c *Cluster) Write(changes Changes, committed func()) {
-	rows := 1 + len(changes.Readings) + len(changes.Waits)
+	rows := 1 + len(changes.Readings) + len(changes.Waits) + len(changes.Sizes)
 	progress := changes.Progress
 	changes.Progress = nil // The queue keeps only the newest point to go on from.
 	c.db.queue.add(write{cluster: c, rows: rows, mayDrop: true, apply: changes.apply, committed: committed}, progress)
@@ -82,6 +83,7 @@ func (c *Cluster) ForgetApplications(keptIDs string) {
 func (changes Changes) apply(t *transaction) error {
 	steps := []func(*transaction) error{
 		changes.writeReadings, changes.writeAttempts, changes.writeWaits, changes.writeWatches, changes.writeVanished, changes.writeGaps,
+		changes.writeSizes,
 	}
 	for _, step := range steps {
 		if err := step(t); err != nil {

@@ -17,6 +17,9 @@ const (
 	attemptTimesSchema = 5
 )
 
+// sizesSchema is the number of the migration that has added the table job_sizes.
+const sizesSchema = 7
+
 // withAnySchema runs queries on a file that may lack migrations. If they need what it lacks, the error says what to do.
 func (r *reading) withAnySchema(query func(*reading) error) error {
 	var schema int64

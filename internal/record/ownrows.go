@@ -18,6 +18,7 @@ var ownRows = map[string]string{
 	"usage_months":      "own_rows",
 	"usage_user_months": "own_rows",
 	"usage_job_months":  "own_rows",
+	"job_sizes":         "rows_of_own_jobs",
 	"tags":              "rows_of_own_applications",
 	"attempts":          "rows_of_own_applications",
 	"waits":             "rows_of_own_applications",

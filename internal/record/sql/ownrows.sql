@@ -16,3 +16,6 @@ FROM main.applications{index} WHERE user = {user}
 
 -- name: list_known_ids
 SELECT id FROM applications WHERE cluster = ? AND id IN (SELECT value FROM json_each(?))
+
+-- name: rows_of_own_jobs
+SELECT * FROM main.{table} {index} WHERE job IN (SELECT key FROM main.jobs WHERE user = {user})
