@@ -152,6 +152,9 @@ func (r *Runner) report(now time.Time) (all finding.Report, figures finding.Figu
 
 // lastFindings returns the findings of one kind from the latest report of the kind's detector.
 func (r *Runner) lastFindings(kind finding.Kind) []finding.Finding {
+	if r == nil { // An Input that no Runner has made stands for a cluster without findings.
+		return nil
+	}
 	for _, d := range r.detectors {
 		if slices.ContainsFunc(d.Kinds, func(k finding.Kind) bool { return k.Name == kind.Name }) {
 			return d.lastReport.Of(kind)

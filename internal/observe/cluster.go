@@ -41,6 +41,8 @@ type Cluster struct {
 	Applications  Applications
 	Progress      Progress
 	Config        Config
+	// SchedulerFile is nil if the exporter's host has no file that the scheduler may use.
+	SchedulerFile *SchedulerFile
 	// Endings and Jobs are the only parts of a Cluster that outlive a failover.
 	Endings *Endings
 	Jobs    *declared.Tracker

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"example.com/yarn_exporter.git/internal/hadoopconf"
 	"example.com/yarn_exporter.git/internal/yarn"
 )
 
@@ -12,13 +13,13 @@ import (
 const (
 	recoveryEnabled   = "yarn.resourcemanager.recovery.enabled"
 	recoveryPause     = "yarn.resourcemanager.work-preserving-recovery.scheduling-wait-ms"
-	minimumAllocation = "yarn.scheduler.minimum-allocation-mb"
-	settingsStore     = "yarn.scheduler.configuration.store.class"
+	MinimumAllocation = "yarn.scheduler.minimum-allocation-mb"
+	SettingsStore     = "yarn.scheduler.configuration.store.class"
 )
 
 // SiteProperties lists the properties of yarn-site.xml that the exporter reads.
 func SiteProperties() []string {
-	return []string{recoveryEnabled, recoveryPause, minimumAllocation, settingsStore}
+	return []string{recoveryEnabled, recoveryPause, MinimumAllocation, SettingsStore}
 }
 
 // Config is what has been read of Hadoop's own settings.
@@ -27,6 +28,10 @@ type Config struct {
 	Site yarn.Settings
 	// Scheduler has the settings in the Capacity scheduler's store. It is nil unless they have been read.
 	Scheduler yarn.Settings
+	// WholeSite has the site's properties that matter to a scheduler file. It is nil unless they have been read.
+	// WholeSiteTried is set once they have been asked for, which happens only if the exporter's host has such a file.
+	WholeSite      *[]hadoopconf.Property
+	WholeSiteTried bool
 	// Lent has the partitions whose nodes also take requests for the default partition.
 	Lent []string
 	// Unread has the paths, such as /conf, whose last request failed.
@@ -48,11 +53,11 @@ func (c *Cluster) Configure(change func(*Config)) {
 }
 
 // InStore tells whether the Capacity scheduler keeps its settings in a store. Hadoop then refuses to refresh them from the file.
-func (c Config) InStore() bool { return c.Site[settingsStore] != "" && c.Site[settingsStore] != "file" }
+func (c Config) InStore() bool { return c.Site[SettingsStore] != "" && c.Site[SettingsStore] != "file" }
 
 // SmallestContainer returns the least memory that a container can have, in bytes. It assumes Hadoop's default until the setting is read.
 func (c Config) SmallestContainer() float64 {
-	mebibytes := yarn.Either(c.Site.Number(minimumAllocation), 1024)
+	mebibytes := yarn.Either(c.Site.Number(MinimumAllocation), 1024)
 	return max(1, mebibytes) * (1 << 20)
 }
 

@@ -143,6 +143,20 @@ func (r *Room) Ancestry(path string) (queues []*yarn.Queue) {
 	return queues
 }
 
+// Place takes a container's room from a node and its partition. It changes the node's reading, so it is only for a copy of a cluster.
+func (r *Room) Place(node *Node, partitionName string, size yarn.Resources) {
+	node.Free = node.Free.Minus(size)
+	partition := r.Partitions[partitionName]
+	partition.Free = partition.Free.Minus(size)
+	r.Partitions[partitionName] = partition
+	rules := scheduler.Rules{Fair: r.Fair, MemoryOnly: r.MemoryOnly}
+	for _, fit := range r.fits {
+		if rules.Exceeds(fit.size, node.Free) {
+			fit.Free = slices.DeleteFunc(fit.Free, func(other *Node) bool { return other == node })
+		}
+	}
+}
+
 // Fit says which running nodes of a partition suit a container of one size.
 type Fit struct {
 	// All counts the partition's running nodes.
@@ -151,6 +165,8 @@ type Fit struct {
 	Large []*Node
 	// Free has the nodes on which the container fits now.
 	Free []*Node
+
+	size yarn.Resources
 }
 
 // fitKey identifies the arguments of Room.Fit. It has the bits of the amounts, because an unknown number is not equal to itself.
@@ -168,7 +184,7 @@ func (r *Room) Fit(partition string, size yarn.Resources) *Fit {
 	if cached := r.fits[key]; cached != nil {
 		return cached
 	}
-	fit := &Fit{}
+	fit := &Fit{size: size}
 	counted := scheduler.Rules{Fair: r.Fair, MemoryOnly: r.MemoryOnly}.Counted(size)
 	for _, node := range r.nodes {
 		isInPartition := r.Fair || node.Partition == partition

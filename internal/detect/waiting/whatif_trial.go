@@ -1,0 +1,233 @@
+package waiting
+
+import (
+	"math"
+	"slices"
+	"strconv"
+
+	"example.com/yarn_exporter.git/internal/detect"
+	"example.com/yarn_exporter.git/internal/observe"
+	"example.com/yarn_exporter.git/internal/scheduler"
+	"example.com/yarn_exporter.git/internal/yarn"
+)
+
+// maxPlacements limits the containers that one trial hands out.
+const maxPlacements = 20_000
+
+// chance is one way to settle what Hadoop leaves to chance: which node reports first, and which of two equal claims is served first.
+type chance int
+
+const (
+	evenly chance = iota
+	firstFirst
+	lastFirst
+)
+
+// trial is a copy of the cluster in which containers are handed out.
+type trial struct {
+	*cluster
+	whatIf WhatIf
+	chance chance
+	// hasNewLimits is set once the trial works out the limits that depend on the load. Until then, they are as Hadoop shows them.
+	hasNewLimits bool
+	placements   int
+	// served has the waiters that have got a container. isGuessed has those whose requests were made up from the list.
+	served, isGuessed map[*waiter]bool
+	// gained sums the containers that each waiter has got.
+	gained        map[*waiter]yarn.Resources
+	waitersInLeaf map[string][]*waiter
+}
+
+// newTrial copies all that a trial changes: the queues, the nodes and the waiters.
+func (w WhatIf) newTrial(queues []yarn.Queue, chance chance) *trial {
+	replies := w.Replies
+	replies.Nodes = &yarn.Nodes{Managers: slices.Clone(replies.Nodes.Managers)}
+	replies.Scheduler = yarn.NewScheduler(w.Replies.Scheduler.Kind)
+	replies.Scheduler.MemoryOnly = w.Rules.MemoryOnly
+	replies.Scheduler.Queues = queues
+	seen := observe.New(observe.Settings{}, 0)
+	if w.Info != nil {
+		seen.StartedOn = w.Info.StartedOn
+		seen.Managers = []yarn.Manager{{Info: w.Info}}
+	}
+	seen.Config.Lent = w.Lent
+	seen.Config.Site = yarn.Settings{observe.MinimumAllocation: strconv.Itoa(int(w.Rules.SmallestContainer / yarn.MiB))}
+	seen.Update(w.Now, replies)
+
+	in := detect.Input{Now: w.Now, Cluster: seen}
+	var d detector
+	d.takeList(in)
+	t := &trial{
+		whatIf:        w,
+		chance:        chance,
+		served:        map[*waiter]bool{},
+		isGuessed:     map[*waiter]bool{},
+		gained:        map[*waiter]yarn.Resources{},
+		waitersInLeaf: map[string][]*waiter{},
+	}
+	t.cluster = newCluster(in, d.waiters, nil)
+	for _, queue := range t.Queues {
+		queue.Users = slices.Clone(queue.Users)
+		for i := range queue.Users {
+			queue.Users[i].Usages = slices.Clone(queue.Users[i].Usages)
+		}
+	}
+	for _, waiter := range t.waiters {
+		t.takeDetails(waiter)
+		t.waitersInLeaf[waiter.queue] = append(t.waitersInLeaf[waiter.queue], waiter)
+	}
+	return t
+}
+
+// takeDetails gives a waiter its requests. A waiter whose requests are not known still takes room, so it gets the smallest containers.
+func (t *trial) takeDetails(w *waiter) {
+	w.blacklist = t.whatIf.Blacklists[w.app.ID]
+	details := t.whatIf.Details[w.app.ID]
+	if details != nil {
+		w.takeRequests(t.Now, details)
+	}
+	requests, exact := w.wantedRequests()
+	if w.mayWantNothing && details != nil {
+		return
+	}
+	if !exact && !w.pendingIsItsAM() {
+		t.isGuessed[w] = true
+		w.mayWantNothing = false
+		requests[0].Size.Memory = t.rules.SmallestContainer
+		requests[0].Containers = math.Ceil(yarn.Either(w.app.Pending.Memory, 0) / t.rules.SmallestContainer)
+	}
+	w.requests = requests
+}
+
+// wantsMore tells whether a waiter has a request that the trial has not met.
+func (w *waiter) wantsMore() bool {
+	return slices.ContainsFunc(w.requests, func(request yarn.Request) bool { return request.Containers > 0 })
+}
+
+// run puts the new limits in force, and hands out containers until every request is met or held.
+func (t *trial) run() {
+	t.hasNewLimits = true
+	t.admitHeldBack()
+	t.shareOutFairly()
+	t.activate()
+	for {
+		ready := t.explainAll()
+		if len(ready) == 0 || t.placements >= maxPlacements {
+			return
+		}
+		// A request that becomes met or held changes the lot of the others, so all are then explained again.
+		for t.placements < maxPlacements && t.serve(slices.MinFunc(ready, t.compareClaims)) {
+		}
+	}
+}
+
+// explainAll takes every waiter through the gates, and returns the first request of each waiter that the scheduler would meet now.
+func (t *trial) explainAll() (ready []*requestCheck) {
+	for _, w := range t.waiters {
+		isSatisfied := w.mayWantNothing || t.served[w] && !w.wantsMore()
+		if isSatisfied {
+			w.explanation = explanation{}
+			continue
+		}
+		t.updateLimits(w, w.requests[0].Partition)
+		t.passGates(w)
+	}
+	t.blocked = t.findBlockedQueues()
+	for _, w := range t.waiters {
+		isReady := false
+		for _, r := range w.checks {
+			if !w.schedulable || r.isHeld() {
+				continue
+			}
+			if r.found = r.blockedByOtherRequests(); len(r.found) == 0 {
+				// A request that only prefers certain places gets other places after a delay.
+				r.found = r.firstThatHolds([]gate{mayBeInactive, keptForLarger, constrained})
+			}
+			if !isReady && len(r.found) == 0 && r.request.Containers > 0 {
+				isReady = true
+				ready = append(ready, r)
+			}
+		}
+	}
+	return ready
+}
+
+// serve gives a request one container if it still passes its gates. It tells whether the request wants more, and may get more.
+func (t *trial) serve(claim *requestCheck) bool {
+	w := claim.waiter
+	t.updateLimits(w, claim.request.Partition)
+	r := t.newRequestCheck(w, claim.request, true)
+	if len(r.allThatHold(containerGates)) > 0 || len(r.free) == 0 {
+		t.placements++ // A trial must end even if the two passes through the gates disagree.
+		return false
+	}
+	node := t.chooseNode(r)
+	partition := t.Replies.PartitionOf(*node.Node)
+	t.Place(node, partition, r.request.Size)
+	t.charge(w, partition, r.request.Size)
+	t.placements++
+	t.served[w] = true
+
+	// The checks are in the order of the requests, which wantedRequests has already merged.
+	at := slices.Index(w.checks, claim)
+	w.requests[at].Containers--
+	if w.requests[at].Containers > 0 {
+		return true
+	}
+	w.requests = slices.Delete(w.requests, at, at+1)
+	return false
+}
+
+func (t *trial) chooseNode(r *requestCheck) *observe.Node {
+	nodes := r.free
+	if r.request.Strict {
+		nodes = r.Nodes.At(yarn.NewBlacklist(r.request.Places...)).Only(nodes)
+	}
+	switch t.chance {
+	case firstFirst:
+		return nodes[0]
+	case lastFirst:
+		return nodes[len(nodes)-1]
+	default:
+		return nodes[t.placements%len(nodes)]
+	}
+}
+
+// charge counts a new container against its application, its user and its queues.
+func (t *trial) charge(w *waiter, partition string, size yarn.Resources) {
+	t.gained[w] = t.gained[w].Plus(size)
+	for _, queue := range t.Ancestry(w.queue) {
+		if share := queue.Share(partition); share != nil {
+			share.Used = scheduler.OrZero(share.Used).Plus(size)
+		}
+	}
+	leaf := t.Queues[w.queue]
+	switch {
+	case leaf == nil:
+	case !t.Fair:
+		usage := usageOf(userOf(leaf, w.app.User), partition)
+		usage.Used = usage.Used.Plus(size)
+	case w.isAccepted():
+		leaf.Shares[0].AMUsed = scheduler.OrZero(leaf.Shares[0].AMUsed).Plus(size)
+	}
+}
+
+// userOf returns a user's entry in a leaf, and first adds the entry if the leaf lacks it.
+func userOf(leaf *yarn.Queue, name string) *yarn.User {
+	at := slices.IndexFunc(leaf.Users, func(user yarn.User) bool { return user.Name == name })
+	if at < 0 {
+		at = len(leaf.Users)
+		leaf.Users = append(leaf.Users, yarn.User{Name: name, Limit: yarn.UnknownResources(), Weight: 1})
+	}
+	return &leaf.Users[at]
+}
+
+// usageOf returns a user's entry for a partition, and first adds the entry if the user lacks it.
+func usageOf(user *yarn.User, partition string) *yarn.Usage {
+	at := slices.IndexFunc(user.Usages, func(usage yarn.Usage) bool { return usage.Partition == partition })
+	if at < 0 {
+		at = len(user.Usages)
+		user.Usages = append(user.Usages, yarn.Usage{Partition: partition})
+	}
+	return &user.Usages[at]
+}
