@@ -20,7 +20,7 @@ import (
 	"example.com/yarn_exporter.git/internal/report"
 )
 
-// exitFailure is the exit code for any error. The codes 1 and 2 are reserved for the verdicts of "diagnose", and for a gap in "usage".
+// exitFailure is the exit code for any error. The codes 1 and 2 are reserved for the verdicts of "diagnose", "check" and "usage".
 const exitFailure = 3
 
 func main() {
@@ -81,6 +81,8 @@ func run(ctx context.Context, args []string) error {
 		return runDiagnoseLog(ctx, c)
 	case c.Command == config.Diagnose:
 		return runDiagnose(ctx, c, logger)
+	case c.Command == config.CheckFile:
+		return runCheck(ctx, c)
 	case c.Command == config.Demo:
 		return app.ServeDemo(ctx, c, logger)
 	case c.Command == config.Node:

@@ -23,6 +23,8 @@ const (
 	Ticket   = "ticket"
 	Backup   = "backup"
 	Usage    = "usage"
+	// CheckFile is the command "check". Config.Check is the flag --config.check.
+	CheckFile = "check"
 )
 
 // The default ports of the exporter and of the node agent.
@@ -93,6 +95,8 @@ func (l *commandLine) declareCommands() {
 		"The first 1 GiB is read.").PlaceHolder("FILE").StringVar(&c.LogFile)
 	diagnose.Flag("json", "Print the report as JSON.").BoolVar(&c.JSON)
 
+	c.SchedulerCheck.declareCommand(l.app, &c.JSON)
+
 	l.app.Command(Demo, "Serve a built-in recording of a real ResourceManager, on loopback.")
 
 	record := l.app.Command(Record, "Save a cluster's replies to a file, for --replay.")
@@ -135,6 +139,9 @@ func (l *commandLine) parse(args []string) error {
 		return err
 	}
 	if err := l.signIn.apply(c); err != nil {
+		return err
+	}
+	if err := c.SchedulerCheck.apply(); err != nil {
 		return err
 	}
 	return c.State.check()

@@ -64,6 +64,8 @@ type Config struct {
 	// BackupDir is the argument of the command "backup".
 	BackupDir string
 	Usage     UsageReport
+	// SchedulerCheck has the arguments of the command "check", which also uses JSON.
+	SchedulerCheck SchedulerCheck
 }
 
 // Parse reads the command line and the files that it names. For --help and --version, Parse prints the answer and exits the process.
@@ -126,6 +128,8 @@ func (c *Config) checkCombination() error {
 		return errors.New("the demo plays its own recording: leave out --yarn.url, --config.file and --replay")
 	case replays && (namesCluster || c.Command == Record):
 		return errors.New("--replay takes the place of a cluster: it cannot go with --yarn.url, --config.file or record")
+	case c.Command == CheckFile && replays:
+		return errors.New("check cannot use a recording: leave out --replay, and see --from and --yarn.url")
 	case c.RunsOnNode() && (namesCluster || replays):
 		return fmt.Errorf("%s asks only this host's NodeManager: "+
 			"leave out --yarn.url, --config.file and --replay, and see --nodemanager.url", c.Command)
@@ -161,6 +165,8 @@ func (c *Config) resolveTargets() error {
 		return nil
 	case c.File != "":
 		return c.resolveFile()
+	case c.Command == CheckFile && len(c.URLs) == 0:
+		return nil // A check contacts no cluster that only Hadoop's configuration names.
 	}
 	if err := c.resolve(); err != nil {
 		return err

@@ -44,6 +44,7 @@ Examples:
   yarn_exporter --yarn.url=http://rm1:8088 --yarn.url=http://rm2:8088
   yarn_exporter --hadoop.conf-dir=/etc/hadoop/conf --config.check
   yarn_exporter diagnose --app=application_1700000000000_0042
+  yarn_exporter check capacity-scheduler.xml --yarn.url=http://rm1:8088
   yarn_exporter help diagnose
 {{end}}
 General flags:

@@ -63,6 +63,10 @@ func Read(top *hadoopconf.Element, properties []hadoopconf.Property, cluster que
 		Assumptions: l.assumptions(),
 		Refresh:     l.refresh,
 		Created:     l.created,
+
+		MaxRunningOfUser:    l.maxRunningOfUser,
+		UserWeight:          l.userWeight,
+		WorksOutPercentages: !l.legacyMode,
 	}
 }
 

@@ -68,7 +68,9 @@ func exportShare(q *queue, s *share) yarn.Share {
 	out.GuaranteedOfParent = exact(s.capacity)
 	out.MaxOfParent = exact(s.maximum)
 	out.Absolute = s.minAmount.Any()
+	out.ConfiguredMin = s.minAmount
 	out.ConfiguredMax = s.maxAmount
+	out.Vector = s.minVector.text()
 	if s.weight != noWeight {
 		out.Weight = exact(s.weight)
 	}

@@ -9,6 +9,7 @@ import (
 
 	"example.com/yarn_exporter.git/internal/check/problem"
 	"example.com/yarn_exporter.git/internal/hadoopconf"
+	"example.com/yarn_exporter.git/internal/yarn"
 )
 
 // This file has the limits on users and on the number of running applications.
@@ -93,4 +94,24 @@ func (l *loader) checkUserWeights(q *queue) {
 				s, q.path, decimal(highest)).Fix("Lower the weight, or lower %s.", l.of(q, "minimum-user-limit-percent").key)
 		}
 	}
+}
+
+// maxRunningOfUser implements queuefile.File.MaxRunningOfUser.
+func (l *loader) maxRunningOfUser(user string) float64 {
+	s := l.global("user." + user + ".max-parallel-apps").or(l.global("user.max-parallel-apps"))
+	count, isNumber := hadoopconf.ParseWhole(s.value, 32)
+	if !isNumber || !l.since(3, 3) {
+		return yarn.Unknown()
+	}
+	return float64(count)
+}
+
+// userWeight implements queuefile.File.UserWeight.
+func (l *loader) userWeight(path, user string) float64 {
+	if q := l.byPath[path]; q != nil {
+		if weight, isSet := hadoopconf.ParseFloat(q.userWeights[user].value); isSet {
+			return exact(weight)
+		}
+	}
+	return 1
 }

@@ -144,3 +144,14 @@ func (l *loader) checkMaximumIsNoWeight(q *queue, s *share) {
 		}
 	}
 }
+
+// text writes the memory and the vcores of a vector as yarn.Share.Vector has them.
+func (v vector) text() string {
+	if len(v) == 0 {
+		return ""
+	}
+	entry := func(p part) string {
+		return scheduler.Decimal(p.value) + [...]string{percentUnit: "%", weightUnit: "w"}[p.unit]
+	}
+	return "[memory-mb=" + entry(v[scheduler.Memory]) + ",vcores=" + entry(v[scheduler.VCores]) + "]"
+}

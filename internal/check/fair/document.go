@@ -14,17 +14,19 @@ import (
 
 // defaults has the settings for every queue that lacks its own. Root is such a queue too.
 type defaults struct {
-	maximum setting[amount]
-	maxApps setting[float64]
-	amShare setting[float64]
-	policy  setting[string]
+	maximum     setting[amount]
+	maxApps     setting[float64]
+	userMaxApps setting[float64]
+	amShare     setting[float64]
+	policy      setting[string]
 }
 
 func hadoopDefaults() defaults {
 	return defaults{
-		maxApps: setting[float64]{value: noLimit},
-		amShare: setting[float64]{value: scheduler.DefaultFairAMShare},
-		policy:  setting[string]{value: fairPolicy},
+		maxApps:     setting[float64]{value: noLimit},
+		userMaxApps: setting[float64]{value: noLimit},
+		amShare:     setting[float64]{value: scheduler.DefaultFairAMShare},
+		policy:      setting[string]{value: fairPolicy},
 	}
 }
 
@@ -108,7 +110,7 @@ func (l *loader) readUser(e *hadoopconf.Element, users map[string]givenOnce) {
 			continue
 		}
 		l.warnIfRepeated(users[name], child)
-		l.count(child)
+		l.userMaxApps[name] = l.count(child).or(l.userMaxApps[name])
 	}
 }
 
@@ -159,7 +161,7 @@ func (l *loader) readDefault(e *hadoopconf.Element) {
 	case "defaultQueueSchedulingPolicy":
 		l.defaults.policy = l.defaultPolicy(e).or(l.defaults.policy)
 	case "userMaxAppsDefault":
-		l.count(e)
+		l.defaults.userMaxApps = l.count(e).or(l.defaults.userMaxApps)
 	case "defaultFairSharePreemptionTimeout", "fairSharePreemptionTimeout", "defaultMinSharePreemptionTimeout":
 		l.timeout(e)
 	case "defaultFairSharePreemptionThreshold":

@@ -33,6 +33,8 @@ type loader struct {
 	declared map[string]*declaration
 	inOrder  []*declaration
 	rules    []*rule
+	// userMaxApps holds the maxRunningApps of each <user>.
+	userMaxApps map[string]setting[float64]
 	// warnedOfPreemption is set once a timeout has been reported as useless, so that the other timeouts are not.
 	warnedOfPreemption bool
 
@@ -46,6 +48,7 @@ type loader struct {
 // Read loads an allocation file for a cluster. The roots are the result of hadoopconf.ReadXML.
 func Read(roots []*hadoopconf.Element, cluster queuefile.Cluster) queuefile.File {
 	l := &loader{cluster: cluster, dialect: dialectOf(cluster.Release), declared: map[string]*declaration{}, defaults: hadoopDefaults()}
+	l.userMaxApps = map[string]setting[float64]{}
 	l.readSite()
 	problemsOfSite := len(l.All())
 	l.top = roots[0]
@@ -70,6 +73,11 @@ func Read(roots []*hadoopconf.Element, cluster queuefile.Cluster) queuefile.File
 		Assumptions: l.assumptions(),
 		Created:     l.created,
 		Refresh:     l.refresh,
+
+		MaxRunningOfUser: func(user string) float64 {
+			return unknownIfInfinite(l.userMaxApps[user].or(l.defaults.userMaxApps).value)
+		},
+		UserWeight: func(string, string) float64 { return 1 },
 	}
 	file.Listed = make([]string, len(l.inOrder))
 	for i, d := range l.inOrder {

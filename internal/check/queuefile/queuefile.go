@@ -27,6 +27,12 @@ type File struct {
 	// Created returns the queue that Hadoop would create by itself at a path that the file does not list.
 	// It returns false if Hadoop would create no queue there.
 	Created func(path string) (Queue, bool)
+	// MaxRunningOfUser returns how many applications a user may run in all queues together. The result is unknown if there is no limit.
+	MaxRunningOfUser func(user string) float64
+	// UserWeight returns the factor by which a user's limit in a leaf is multiplied.
+	UserWeight func(path, user string) float64
+	// WorksOutPercentages is set if /scheduler shows percentages that Hadoop has worked out from amounts, and not those of the file.
+	WorksOutPercentages bool
 }
 
 // Queue is a queue with its settings and limits, in the form in which /scheduler shows it on an idle cluster.
