@@ -39,7 +39,7 @@ func read(path string, cluster queuefile.Cluster) (queuefile.File, error) {
 	if isAllocationFile(top) {
 		return fair.Read(roots, cluster), nil
 	}
-	properties, err := hadoopconf.Properties(roots)
+	properties, err := hadoopconf.Properties(roots, !cluster.Release.AtLeast(2, 10))
 	if err != nil {
 		return queuefile.File{}, err
 	}

@@ -33,8 +33,9 @@ func ReadFile(path string) ([]Property, error) {
 }
 
 // Properties is like ReadFile for the result of ReadXML. It overlooks nothing: the error is a *SyntaxError if Hadoop refuses the file.
-func Properties(roots []*Element) ([]Property, error) {
-	reader := fileReader{dir: filepath.Dir(roots[0].File), strict: true}
+// Hadoop 2.9 drops the text in CDATA sections, and dropsCDATA does the same.
+func Properties(roots []*Element, dropsCDATA bool) ([]Property, error) {
+	reader := fileReader{dir: filepath.Dir(roots[0].File), strict: true, dropsCDATA: dropsCDATA}
 	err := reader.collect(roots)
 	return reader.properties, err
 }
@@ -44,6 +45,7 @@ type fileReader struct {
 	// dir is the directory of the first file.
 	dir        string
 	strict     bool
+	dropsCDATA bool
 	properties []Property
 	// current is the property that is being read.
 	current   Property
@@ -68,6 +70,9 @@ func (r *fileReader) read(path string) error {
 // collect adds the properties that are among the elements, inside them, or in files that they include.
 func (r *fileReader) collect(elements []*Element) error {
 	for _, e := range elements {
+		if r.dropsCDATA && e.HasCDATA {
+			e.Text = e.outsideCDATA
+		}
 		var err error
 		switch {
 		case r.strict && e.HasUndeclaredPrefix:

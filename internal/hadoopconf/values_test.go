@@ -54,7 +54,7 @@ func TestOnlyTheStrictReaderRefusesWhatHadoopRefuses(t *testing.T) {
 		}
 		roots, err := ReadXML(path)
 		if err == nil {
-			_, err = Properties(roots)
+			_, err = Properties(roots, false)
 		}
 		if syntax, ok := errors.AsType[*SyntaxError](err); !ok || !strings.Contains(syntax.Reason, want) {
 			t.Errorf("got %v, want %q", err, want)
@@ -76,5 +76,18 @@ func TestAPropertyInsideAnotherTakesItsPlace(t *testing.T) {
 	conf := NewConfiguration(got)
 	if _, isSet := conf.Lookup("a"); err != nil || isSet || got[0].Name != "b" {
 		t.Errorf("got %+v, %v", got, err)
+	}
+}
+
+func TestCDATACanBeDropped(t *testing.T) {
+	const text = `<configuration><property><name>a</name><value>1<![CDATA[2]]>3</value></property></configuration>`
+	for dropsCDATA, want := range map[bool]string{false: "123", true: "13"} {
+		roots, err := ReadXML(writeFile(t, t.TempDir(), "site.xml", text))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got, err := Properties(roots, dropsCDATA); err != nil || got[0].Value != want {
+			t.Errorf("got %+v, %v; want %s", got, err, want)
+		}
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"io"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -37,8 +38,11 @@ type Element struct {
 	Place
 	Attributes []xml.Attr
 	// Text is all the text that is directly inside the element.
-	Text     []byte
-	Children []*Element
+	Text []byte
+	// HasCDATA is set if some of that text is in a CDATA section. outsideCDATA then has the rest of the text.
+	HasCDATA     bool
+	outsideCDATA []byte
+	Children     []*Element
 	// DoctypeLine is set only in the top element. It is the line of the file's DOCTYPE, or 0 if there is none.
 	DoctypeLine int
 
@@ -65,6 +69,17 @@ func (e *Element) Attribute(name string) string {
 	return ""
 }
 
+func (e *Element) addText(text []byte, isCDATA bool) {
+	if isCDATA && !e.HasCDATA {
+		e.HasCDATA = true
+		e.outsideCDATA = slices.Clone(e.Text)
+	}
+	if e.HasCDATA && !isCDATA {
+		e.outsideCDATA = append(e.outsideCDATA, text...)
+	}
+	e.Text = append(e.Text, text...)
+}
+
 // ReadXML returns the top-level element of a file, as a list of one.
 // If the file is not well-formed XML, which Hadoop refuses, the error is a *SyntaxError.
 func ReadXML(path string) ([]*Element, error) {
@@ -80,8 +95,8 @@ func ReadXML(path string) ([]*Element, error) {
 
 // document is a file that is being parsed.
 type document struct {
-	path    string
-	decoder *xml.Decoder
+	path, text string
+	decoder    *xml.Decoder
 	// top holds the top-level elements as its children.
 	top      Element
 	unclosed []*Element
@@ -100,7 +115,8 @@ func readDocument(path string) (*document, error) {
 	if err != nil {
 		return nil, err
 	}
-	d := &document{path: path, decoder: xml.NewDecoder(strings.NewReader(text)), namespaces: map[string]string{"": ""}}
+	d := &document{path: path, text: text, namespaces: map[string]string{"": ""}}
+	d.decoder = xml.NewDecoder(strings.NewReader(text))
 	d.decoder.CharsetReader = decodeCharset
 	d.unclosed = []*Element{&d.top}
 	d.references = strings.Count(text, "&")
@@ -111,7 +127,7 @@ func readDocument(path string) (*document, error) {
 func (d *document) parse() error {
 	for {
 		place := d.place()
-		isFirstToken := d.decoder.InputOffset() == 0
+		offset := min(int(d.decoder.InputOffset()), len(d.text))
 		token, err := d.decoder.Token()
 		if errors.Is(err, io.EOF) {
 			break
@@ -119,7 +135,10 @@ func (d *document) parse() error {
 		if err != nil {
 			return &SyntaxError{Place: d.place(), Reason: d.explain(err)}
 		}
-		d.noteFlaw(token, place, isFirstToken)
+		d.noteFlaw(token, place, offset == 0)
+		if text, isText := token.(xml.CharData); isText {
+			d.unclosed[len(d.unclosed)-1].addText(text, strings.HasPrefix(d.text[offset:], "<![CDATA["))
+		}
 		if err := d.add(token, place); err != nil {
 			return fmt.Errorf("%s: line %d: %w", d.path, place.Line, err)
 		}
@@ -149,8 +168,6 @@ func (d *document) add(token xml.Token, place Place) error {
 		d.unclosed = append(d.unclosed, child)
 	case xml.EndElement:
 		d.unclosed = d.unclosed[:len(d.unclosed)-1]
-	case xml.CharData:
-		parent.Text = append(parent.Text, token...)
 	case xml.Directive:
 		d.doctypeLine = place.Line
 		return d.declareEntities(string(token))
