@@ -47,6 +47,7 @@ func (l *loader) checkTemplateShare(template *queue, label string) {
 	if l.since(3, 4) {
 		l.checkTemplateMode(parent, s)
 	} else {
+		s.setRatios(parent, s.capacity)
 		l.checkMaximumAboveCapacity(template, s)
 	}
 

@@ -39,6 +39,8 @@ func (l *loader) readPolicies(q *queue) {
 		return
 	}
 	l.readLeafPolicy(q)
+	l.whole(l.global("node-locality-delay"), 0)
+	l.whole(l.global("rack-locality-additional-delay"), 0)
 	q.defaultPriority = l.whole(l.of(q, "default-application-priority"), 0)
 	l.checkPriorityACL(l.of(q, "acl_application_max_priority"))
 }

@@ -109,12 +109,8 @@ func (l *loader) checkStore() {
 
 // checkWholeNumbers parses the numbers that decide no limit, because Hadoop refuses a file in which it cannot parse them.
 func (l *loader) checkWholeNumbers() {
-	for _, name := range []string{
-		"node-locality-delay", "rack-locality-additional-delay",
-		"per-node-heartbeat.maximum-offswitch-assignments", "per-node-heartbeat.maximum-container-assignments",
-	} {
-		l.whole(l.global(name), 0)
-	}
+	l.whole(l.global("per-node-heartbeat.maximum-offswitch-assignments"), 0)
+	l.whole(l.global("per-node-heartbeat.maximum-container-assignments"), 0)
 	l.whole(l.setting("yarn.cluster.max-application-priority"), 0)
 
 	isAsynchronous := l.global("schedule-asynchronously.enable").isOn(l.since(3, 5))

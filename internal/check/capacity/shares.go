@@ -41,7 +41,9 @@ func (l *loader) readShares(q *queue) {
 	for _, label := range l.configuredLabels(q) {
 		s := l.readShare(q, label)
 		q.shares = append(q.shares, s)
-		if !l.since(3, 4) {
+		s.setRatios(q.parent, s.capacity)
+		// From Hadoop 3.4, only a reservable queue has this check, when its leaf gets all of its capacity.
+		if !l.since(3, 4) || q.kind == planQueue && label == "" {
 			l.checkMaximumAboveCapacity(q, s)
 		}
 		l.inheritMaxAmount(q, s)
@@ -192,9 +194,8 @@ func (l *loader) readAMRatio(q *queue, s *share) float32 {
 	return ratio
 }
 
-// checkMaximumAboveCapacity compares the two settings as parts of the whole partition, as Hadoop before 3.4 does.
+// checkMaximumAboveCapacity compares the two settings as parts of the whole partition. The ratios must be set.
 func (l *loader) checkMaximumAboveCapacity(q *queue, s *share) {
-	s.setRatios(q.parent, s.capacity)
 	if s.guaranteedRatio > s.maxRatio {
 		place := s.maximumSetting.or(s.capacitySetting).Place
 		l.problems.Report(problem.AboveMaximum, place, "The queue %s is guaranteed %s%% of the cluster%s, and its maximum is only %s%%.",

@@ -7,9 +7,6 @@ import (
 
 // This file builds the tree of queues from the settings "queues".
 
-// reservationSuffix ends the name of the leaf that Hadoop gives to a reservable queue.
-const reservationSuffix = "-default"
-
 func (l *loader) loadRoot() {
 	root := l.loadQueue(nil, "root", hadoopconf.Place{})
 	createsChildren := root.kind == managedQueue || root.isFlexible
@@ -51,6 +48,10 @@ func (l *loader) loadQueue(parent *queue, name string, listedAt hadoopconf.Place
 		l.checkTemplate(q)
 	case planQueue:
 		l.addReservationLeaf(q)
+		l.checkPlan(q)
+	}
+	if q.kind != leafQueue && l.since(3, 4) {
+		l.deepestCreation(q) // Hadoop parses this setting for every parent.
 	}
 	// From Hadoop 3.4, the leaf of a reservable queue is added without these checks.
 	if len(q.children) > 0 && (q.kind != planQueue || !l.since(3, 4)) {
@@ -119,17 +120,4 @@ func (l *loader) checkLeafName(q *queue) {
 			return
 		}
 	}
-}
-
-// addReservationLeaf adds the leaf that has all of a reservable queue's capacity while there are no reservations.
-func (l *loader) addReservationLeaf(plan *queue) {
-	leaf := l.addQueue(plan, plan.name+reservationSuffix, plan.listedAt)
-	l.readLabelAccess(leaf)
-	leaf.shares = []*share{l.wholeOfParent(leaf)}
-	l.readLargestContainer(leaf)
-	l.readState(leaf)
-	l.readLifetimes(leaf)
-	l.readPolicies(leaf)
-	leaf.userLimitPercent = plan.userLimitPercent
-	leaf.userLimitFactor = plan.userLimitFactor
 }

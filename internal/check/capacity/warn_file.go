@@ -36,6 +36,10 @@ func (l *loader) warnOfProperty(property *hadoopconf.Element) {
 				Fix("Give each setting a <property> of its own.")
 		}
 		seen[e.Name] = true
+		if e.HasCDATA && isNeeded && !l.since(2, 10) {
+			l.problems.Report(problem.IgnoredValue, e.Place, "Hadoop %s drops the text in a CDATA section.", l.cluster.Release).
+				Fix("Write the text without <![CDATA[ and ]]>.")
+		}
 		if e.Name == "property" {
 			l.problems.Report(problem.MisplacedSetting, property.Place, "Hadoop ignores this <property>, because it has another inside it.").
 				Fix("Close it before line %d.", e.Line)
