@@ -43,17 +43,35 @@ func listAddresses(path, sorts string, queries ...string) pageGroup {
 	return group
 }
 
+// usageAddresses returns the page of usage for a range: by each key, and for one value of each key.
+func usageAddresses(name, within string) pageGroup {
+	group := pageGroup{name: name}
+	for _, query := range []string{
+		"by=user", "by=queue", "by=job", "by=type", "by=day", "by=application", "by=tag:team",
+		"user=user7", "queue=" + leafPath(7), "job=load_7", "type=TEZ", "tag:team=7",
+	} {
+		group.addresses = append(group.addresses, "/usage?"+within+"&"+query)
+	}
+	return group
+}
+
+// midMonth returns the 16th of the month that comes so many months after this one. The sums of months help least from there.
+func midMonth(months time.Month) string {
+	now := time.Now()
+	return time.Date(now.Year(), now.Month()+months, 16, 0, 0, 0, 0, time.UTC).Format(time.DateOnly)
+}
+
 // pageGroups has every page of a cluster. Each name is one that both sizes have.
 func pageGroups() []pageGroup {
 	host, leaf, user, text := hostName(7), leafPath(7), "user7", "q=nothing"+fresh
 	return []pageGroup{
-		listAddresses("/applications", "finished submitted memory_bytes memory_byte_seconds vcore_seconds",
+		listAddresses("/applications", "name user state finished submitted memory_bytes memory_byte_seconds vcore_seconds",
 			"show=waiting", "show=holding", "outcome=unfinished", "outcome=succeeded", "outcome=failed", "outcome=killed",
 			"user="+user, "user=nobody"+fresh, "queue="+leaf, "queue=root.org0", "queue=nowhere", "job=load_7", "type=TEZ", "tag=team=7",
 			"node="+host, "failed_on="+host, "cause=out_of_heap", "error=none", "reason=partition_full", "incident=made-up-7",
 			"period=last_month", "period=last_month&sort=memory_byte_seconds", "user="+user+"&sort=memory_byte_seconds",
 			"user="+user+"&outcome=failed", "q=orders", text),
-		listAddresses("/jobs", "last_run runs", "show=recurring", "user="+user, "name=load_7", "queue="+leaf, "type=TEZ", "min_runs=5",
+		listAddresses("/jobs", "name user state last_run runs", "show=recurring", "user="+user, "name=load_7", "queue="+leaf, "type=TEZ", "min_runs=5",
 			"period=last_7_days", text),
 		listAddresses("/users", "memory_byte_seconds vcore_seconds applications memory_bytes unfinished user",
 			"queue="+leaf, "queue=root.org0", "type=TEZ", "show=waiting", "period=last_month", "period=last_7_days", text),
@@ -67,8 +85,12 @@ func pageGroups() []pageGroup {
 		{"/search", []string{
 			"/search?q=" + user, "/search?q=worker-0000", "/search?q=/rack3", "/search?q=YarnNodeLost", "/search?" + text,
 		}},
-		{"/usage", []string{"/usage", "/usage?period=last_month&by=queue", "/usage?period=last_month&user=" + user}},
-		{"/usage by tag", []string{"/usage?period=last_month&by=tag:team"}},
+		usageAddresses("/usage of a day", "period=yesterday"),
+		usageAddresses("/usage of a week", "period=last_7_days"),
+		usageAddresses("/usage of this month", "period=this_month"),
+		usageAddresses("/usage of the last month, in Berlin's time", "period=last_month&time_zone=Europe/Berlin"),
+		usageAddresses("/usage of 30 days in two months", "from="+midMonth(-2)+"&to="+midMonth(-1)),
+		usageAddresses("/usage of all that is kept", "from=2000-01-01"),
 		{"Each other page", []string{
 			"/", "/sources", "/runbooks/YarnNodeLost", "/runbooks/YarnManyNodesLost", "/incidents/made-up-7",
 			"/applications/" + madeUpID(7),

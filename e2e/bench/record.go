@@ -185,7 +185,6 @@ func measureQueries(t *table, small, large string) {
 		"at most %.2f times (%s); the slowest takes %.0f ms", worst, worstPage, 1000*slowest)
 
 	measureJobQueries(t, ofLarge.url)
-	measureUsagePages(t, ofSmall.url, ofLarge.url)
 
 	berlin := must(time.LoadLocation("Europe/Berlin"))
 	from := time.Date(time.Now().Year(), time.Now().Month()-2, 1, 0, 0, 0, 0, berlin)

@@ -206,7 +206,7 @@ func TestTotalsAgreeAtEveryLevel(t *testing.T) {
 
 		filtered, want := s.ask(query.With(rapid.SampledFrom([]string{"user", "tag"}).Draw(t, "filter"), rapid.SampledFrom([]string{"", "bob"}).Draw(t, "value")))
 		var ofBars record.Tally
-		for _, bar := range must(s.Overview(context.Background(), filtered)).Bars {
+		for _, bar := range must(s.Overview(context.Background(), filtered, 0)).Bars {
 			ofBars.Add(bar.Tally)
 		}
 		ofBars.Waited, ofBars.StartDelay = want.Total.Waited, want.Total.StartDelay // The chart does not show waiting.
@@ -288,7 +288,7 @@ func TestTheCostliestAreThoseOfTheWholeList(t *testing.T) {
 		s.Prices = must(pricesOf(list))
 		for _, text := range []string{"", "month=2026-04&time_zone=Asia/Kolkata", "month=2026-03&user=user1", "from=2026-04-01T05:10&to=2026-04-01T07:20"} {
 			query := queryOf(text)
-			overview := must(s.Overview(t.Context(), query))
+			overview := must(s.Overview(t.Context(), query, 0))
 			for by, got := range map[string][]Row{"application,user,job": overview.Applications, "user,job": overview.Jobs} {
 				grouping, all := s.ask(query.With("by", by))
 				want := slices.DeleteFunc(all.InOrderOfCost(grouping.By), func(row Row) bool { return s.Prices.Weights().Of(row.Tally) == 0 })
@@ -297,7 +297,26 @@ func TestTheCostliestAreThoseOfTheWholeList(t *testing.T) {
 					t.Errorf("%v, %s, by %s: got %v", list, text, by, got)
 				}
 			}
+			checkShortened(t, s, query, overview)
 		}
+	}
+}
+
+// checkShortened compares the page's report by application with the whole report.
+func checkShortened(t *testing.T, s Source, query Query, ofAnyKey Overview) {
+	query, whole := s.ask(query.With("by", "application"))
+	got := must(s.Overview(t.Context(), query, 20))
+	if got.IsShortened != (whole.Total.Applications > mostWholeApplications) || query.Parameters.Encode() == "by=application" && !got.IsShortened {
+		t.Errorf("%v: shortened is %v for %d applications", query.Parameters, got.IsShortened, whole.Total.Applications)
+	}
+	want := whole.InOrderOfCost(query.By)
+	if got.IsShortened {
+		want = want[:20]
+	}
+	isSame := func(a, b Row) bool { return slices.Equal(a.Keys, b.Keys) && same(a.Tally, b.Tally) }
+	hasSameLists := slices.EqualFunc(got.InOrderOfCost(query.By), want, isSame) && slices.EqualFunc(got.Applications, ofAnyKey.Applications, isSame)
+	if !hasSameLists || !isSame(got.Total, whole.Total) || !got.Total.Cost.Equal(whole.Total.Cost) {
+		t.Errorf("%v: got %v", query.Parameters, got.Report)
 	}
 }
 
@@ -307,7 +326,7 @@ func TestUsageThatOutlivesItsApplicationsStillAddsUp(t *testing.T) {
 	must(s.Record.DB().Shrink(t.Context(), record.EndedApplications, 0))
 	query, report := s.ask(queryOf("from=2026-04-01&to=2026-04-03&by=user").Parameters)
 	checkParts(t, s, query, report)
-	overview := must(s.Overview(t.Context(), queryOf("from=2026-04-01&to=2026-04-03&user=alice")))
+	overview := must(s.Overview(t.Context(), queryOf("from=2026-04-01&to=2026-04-03&user=alice"), 0))
 	if overview.Total.Cost.String() != "48" || !overview.LacksApplications || len(overview.Applications) > 0 {
 		t.Errorf("%+v", overview)
 	}

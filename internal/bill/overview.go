@@ -8,8 +8,12 @@ import (
 	"example.com/yarn_exporter.git/internal/record"
 )
 
-// topCount is the length of the lists of the costliest jobs and applications.
-const topCount = 10
+const (
+	// topCount is the length of the lists of the costliest jobs and applications.
+	topCount = 10
+	// mostWholeApplications is the most applications whose report by application is never shortened.
+	mostWholeApplications = 1000
+)
 
 // Overview is a report with all that the page shows beside it. All of it is from one moment.
 type Overview struct {
@@ -19,10 +23,10 @@ type Overview struct {
 	Step string
 	// Before is nil if the range is open, or if nothing of it has been read.
 	Before *Comparison
-	// Jobs has the keys user and job. Applications has the keys application, user and job. Both have only the resources.
+	// Jobs has the keys user and job. Applications has the keys application, user and job. Only their resources count.
 	Jobs, Applications []Row
-	// LacksApplications is set if the record has removed applications of the range, so that those two lists may be wrong.
-	LacksApplications bool
+	// IsShortened is set if Rows has only the costliest applications. They do not add up to Total, and each cost is rounded by itself.
+	IsShortened bool
 }
 
 // Bar is the usage within a part of the range.
@@ -45,13 +49,12 @@ type Comparison struct {
 }
 
 // Overview returns the cluster's report, with all that the page shows beside it.
-func (s Source) Overview(ctx context.Context, query Query) (o Overview, err error) {
+// A long report by application is shortened to its firstRows costliest rows, unless firstRows is 0.
+func (s Source) Overview(ctx context.Context, query Query, firstRows int) (o Overview, err error) {
 	err = s.Record.ViewUsage(ctx, func(view record.UsageView) error {
-		usage, err := view.Usage(query.UsageQuery)
-		if err != nil {
+		if err := s.addReport(view, query.UsageQuery, firstRows, &o); err != nil {
 			return err
 		}
-		o.Report = s.reportOf(usage)
 		for _, add := range []func(record.UsageView, record.UsageQuery, *Overview) error{s.addBars, s.addComparison, s.addCostliest} {
 			if err := add(view, query.UsageQuery, &o); err != nil {
 				return err
@@ -60,6 +63,37 @@ func (s Source) Overview(ctx context.Context, query Query) (o Overview, err erro
 		return nil
 	})
 	return o, err
+}
+
+func (s Source) addReport(view record.UsageView, query record.UsageQuery, firstRows int, o *Overview) (err error) {
+	if firstRows > 0 && slices.Equal(query.By, []string{record.ApplicationKey}) {
+		if o.Report, err = s.totalOf(view, query); err != nil {
+			return err
+		}
+		o.IsShortened = o.Total.Applications > mostWholeApplications
+	}
+	if !o.IsShortened {
+		usage, err := view.Usage(query)
+		o.Report = s.reportOf(usage)
+		return err
+	}
+	o.Rows = nil
+	costliest, err := view.CostliestApplications(query, s.Prices.Weights(), o.Total.Applications, firstRows)
+	for _, row := range costliest {
+		o.Rows = append(o.Rows, s.rowOf(row.Keys[:1], row.Tally))
+	}
+	for _, row := range costliest[:min(len(costliest), topCount)] {
+		o.Applications = append(o.Applications, s.rowOf(row.Keys, row.Tally))
+	}
+	return err
+}
+
+// totalOf returns the report without keys, and the coverage that the report has with its keys.
+func (s Source) totalOf(view record.UsageView, query record.UsageQuery) (Report, error) {
+	coverage, coverageErr := view.Coverage(query)
+	query.By = nil
+	rows, err := view.Rows(query)
+	return s.reportOf(record.Usage{Rows: rows, Coverage: coverage}), cmp.Or(coverageErr, err)
 }
 
 // IsUnreadEnd tells whether a gap is the time after the last reading of Hadoop.
@@ -80,26 +114,28 @@ func (s Source) addComparison(view record.UsageView, query record.UsageQuery, o 
 	// No sums hold a part of a month by user or queue. Days and applications do not come again.
 	c.HasRows = !c.IsCut && !slices.Contains(query.By, record.DayKey) && !slices.Contains(query.By, record.ApplicationKey)
 	query.Range = c.Range
-	report, err := s.reportToCompare(view, query, c.HasRows)
+	if !c.HasRows {
+		query.By = nil
+	}
+	report, err := s.reportToCompare(view, query)
 	c.Report = report
 	c.IsFair = len(c.Gaps) == 0 && !slices.ContainsFunc(o.Gaps, func(gap record.Gap) bool { return !o.IsUnreadEnd(gap) })
 	o.Before = c
 	return err
 }
 
-// reportToCompare returns a whole total. Its rows, if any, have only the resources, because no other change is shown for a row.
-func (s Source) reportToCompare(view record.UsageView, query record.UsageQuery, withRows bool) (Report, error) {
-	ofRows := query
-	ofRows.OnlyResources = true
-	query.By = nil
-	total, err := view.Usage(query)
-	report := s.reportOf(total)
-	if err != nil || !withRows {
+// reportToCompare returns a whole total. Its rows have only the resources and no cost, because a row shows no other change.
+func (s Source) reportToCompare(view record.UsageView, query record.UsageQuery) (Report, error) {
+	report, err := s.totalOf(view, query)
+	if err != nil || len(query.By) == 0 {
 		return report, err
 	}
-	rows, err := view.Usage(ofRows)
-	report.Rows = s.reportOf(rows).Rows
-	report.Coverage = rows.Coverage
+	query.OnlyResources = true
+	rows, err := view.Rows(query)
+	report.Rows = make([]Row, len(rows))
+	for i, row := range rows {
+		report.Rows[i] = Row{Keys: row.Keys, Tally: row.Tally}
+	}
 	return report, err
 }
 
@@ -116,15 +152,16 @@ func (s Source) addCostliest(view record.UsageView, query record.UsageQuery, o *
 	weights := s.Prices.Weights()
 	query.By = []string{"user", record.JobKey}
 	query.OnlyResources = true
-	jobs, jobsErr := view.Resources(query)
-	applications, applicationsErr := view.CostliestApplications(query, weights, o.Total.Applications, topCount)
-	coverage, coverageErr := view.Coverage(query)
+	jobs, err := view.Rows(query)
 	for _, job := range weights.Heaviest(jobs, topCount) {
 		o.Jobs = append(o.Jobs, s.rowOf(job.Keys, job.Tally))
 	}
+	if err != nil || o.IsShortened {
+		return err
+	}
+	applications, err := view.CostliestApplications(query, weights, o.Total.Applications, topCount)
 	for _, application := range applications {
 		o.Applications = append(o.Applications, s.rowOf(application.Keys, application.Tally))
 	}
-	o.LacksApplications = slices.ContainsFunc(coverage.Gaps, func(gap record.Gap) bool { return gap.Reason == record.ApplicationsRemoved })
-	return cmp.Or(jobsErr, applicationsErr, coverageErr)
+	return err
 }

@@ -59,7 +59,7 @@ func TestAChangeIsGivenOnlyBetweenLikePeriods(t *testing.T) {
 	readUntil := april.AddDate(0, 0, 10)
 	s.write(record.Changes{Readings: []record.Reading{steady(1, since, readUntil)}, Since: since, ReadUntil: readUntil})
 	compared := func(month string) string {
-		o := must(s.Overview(t.Context(), queryOf("by=user&month="+month)))
+		o := must(s.Overview(t.Context(), queryOf("by=user&month="+month), 0))
 		if o.Before == nil {
 			return "nothing"
 		}

@@ -45,11 +45,13 @@ type usageWriter struct {
 	t *transaction
 	// summedUntil is the first hour that is not in the sums, and newestHour is the last hour that has been written.
 	summedUntil, newestHour int64
+	// daysSummedUntil is the first hour of the first day that has not been summed.
+	daysSummedUntil int64
 }
 
 func newUsageWriter(t *transaction) (*usageWriter, error) {
 	w := &usageWriter{t: t}
-	_, err := t.get("find_summed_until", []any{t.cluster}, &w.summedUntil)
+	_, err := t.get("find_summed_until", []any{t.cluster}, &w.summedUntil, &w.daysSummedUntil)
 	return w, err
 }
 
@@ -160,7 +162,12 @@ func (w *usageWriter) writeRow(a account, key hourKey, row *hourRow) error {
 }
 
 // finish adds the hours before the newest one to the sums. The newest hour is left out, because each poll still changes it.
-func (w *usageWriter) finish() error { return w.sumUntil(w.newestHour) }
+func (w *usageWriter) finish() error {
+	if err := w.sumUntil(w.newestHour); err != nil {
+		return err
+	}
+	return w.sumDays(func() {})
+}
 
 func (w *usageWriter) sumUntil(end int64) error {
 	first := w.summedUntil

@@ -375,16 +375,16 @@ func TestTheRecordBeginsAfterWhatHasExpired(t *testing.T) {
 func TestEachListOfEndedApplicationsFollowsAnIndex(t *testing.T) {
 	c := emptyCluster(t)
 	for want, query := range map[string]ApplicationQuery{
-		"applications_by_end (cluster=? AND ended>? AND ended<?)": {After: &Position{Value: 5}},
-		"applications_by_user (cluster=? AND user=? AND ended>?":  {Filter: Filter{User: "x"}},
-		"applications_by_queue (cluster=? AND queue=?":            {Filter: Filter{Queue: "x"}, Ascending: true},
-		"applications_by_type (cluster=? AND type=?":              {Filter: Filter{Type: "x"}},
-		"applications_by_outcome (cluster=? AND outcome=?":        {Filter: Filter{Outcome: yarn.Failed}},
-		"applications_by_cause (cluster=? AND cause=?":            {Filter: Filter{Cause: yarn.OutOfHeap}},
-		"applications_by_job (job=? AND ended>? AND ended<?)":     {Filter: Filter{Job: "x", User: "x", Tag: "x"}},
-		"tags_by_tag (tag=? AND ended>?":                          {Filter: Filter{Tag: "x"}},
-		"attempts_by_node (node=? AND ended>?":                    {Filter: Filter{Node: "x", Outcome: yarn.Failed}},
-		"applications_by_memory (cluster=? AND memory<?":          {Sort: "memory_byte_seconds", After: &Position{Value: 5}},
+		"applications_by_end (cluster=? AND ended>? AND ended<?)":   {After: &Position{Value: 5}},
+		"applications_by_user (cluster=? AND user=? AND ended>?":    {Filter: Filter{User: "x"}},
+		"applications_by_queue (cluster=? AND <expr>=? AND ended>?": {Filter: Filter{Queue: "x"}, Ascending: true},
+		"applications_by_type (cluster=? AND type=?":                {Filter: Filter{Type: "x"}},
+		"applications_by_outcome (cluster=? AND outcome=?":          {Filter: Filter{Outcome: yarn.Failed}},
+		"applications_by_cause (cluster=? AND cause=?":              {Filter: Filter{Cause: yarn.OutOfHeap}},
+		"applications_by_job (job=? AND ended>? AND ended<?)":       {Filter: Filter{Job: "x", User: "x", Tag: "x"}},
+		"tags_by_tag (tag=? AND ended>?":                            {Filter: Filter{Tag: "x"}},
+		"attempts_by_node (node=? AND ended>?":                      {Filter: Filter{Node: "x", Outcome: yarn.Failed}},
+		"applications_by_memory (cluster=? AND memory<?":            {Sort: "memory_byte_seconds", After: &Position{Value: 5}},
 	} {
 		text, arguments := query.ofEnded().sql("count_applications", 0)
 		steps := ""

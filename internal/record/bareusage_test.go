@@ -2,12 +2,8 @@ package record
 
 import (
 	"fmt"
-	"io/fs"
-	"path/filepath"
 	"testing"
 	"time"
-
-	"github.com/pressly/goose/v3"
 
 	"example.com/yarn_exporter.git/internal/yarn"
 )
@@ -25,16 +21,7 @@ INSERT INTO usage_hours VALUES
 INSERT INTO usage_months VALUES (1, 0, 'alice', '', 'a', 'TEZ', 2, 350, 8, 20, 0), (1, 0, 'alice', '', 'b', 'TEZ', 0, 400, 4, 10, 0);`
 
 func TestUsageFromBeforeTheBillsOpensWhole(t *testing.T) {
-	path := filepath.Join(t.TempDir(), "record.db")
-	earlier := openPool(path, newFileSettings, 1)
-	files, _ := fs.Sub(migrationFiles, "migrations")
-	migrations, _ := goose.NewProvider(goose.DialectSQLite3, earlier, files)
-	if _, err := migrations.UpTo(t.Context(), 3); err != nil {
-		t.Fatal(err)
-	}
-	if _, err := earlier.Exec(earlierRows); err != nil || earlier.Close() != nil {
-		t.Fatal(err)
-	}
+	path := fileOfSchema(t, 3, earlierRows)
 	db, err := Open(Options{Path: path})
 	if err != nil {
 		t.Fatal(err)

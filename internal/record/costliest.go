@@ -47,7 +47,7 @@ func (v UsageView) CostliestApplications(query UsageQuery, weights Weights, begu
 			return rows, nil
 		}
 	}
-	rows, err := v.Resources(query)
+	rows, err := v.Rows(query)
 	rows = slices.DeleteFunc(rows, func(row UsageRow) bool { return row.Keys[0] == Removed })
 	return weights.Heaviest(rows, count), err
 }
@@ -82,6 +82,5 @@ func (v UsageView) usageAbove(query UsageQuery, weights Weights, amounts Tally) 
 	sums.shortcut = &shortcut{spans: spans}
 	sums.plan.where.bind("all_spans", asJSON(spans, false))
 	sums.plan.where.add(statement("is_among_spans"))
-	err = sums.addWholeRange()
-	return sums.rows(), err
+	return sums.wholeRows()
 }

@@ -16,6 +16,8 @@ type Coverage struct {
 	Gaps []Gap
 	// Since is where the record begins, and ReadUntil is up to when Hadoop has been read. Each is zero until it is known.
 	Since, ReadUntil time.Time
+	// LacksApplications is set for usage whose range has applications that were removed, even if that is no gap for its keys.
+	LacksApplications bool
 }
 
 // Coverage returns how much of a range the record has. The present, now, is zero if the cluster is not live.

@@ -75,7 +75,10 @@ func (db *DB) importInto(t *transaction, isStandIn bool) error {
 	if err := t.giveJobs(i.noteProgress); err != nil {
 		return err
 	}
-	return t.completeBareUsage(i.noteProgress)
+	if err := t.completeBareUsage(i.noteProgress); err != nil {
+		return err
+	}
+	return t.sumEarlierDays(i.noteProgress)
 }
 
 // noteProgress shows that the disk answers, however long the whole import takes.

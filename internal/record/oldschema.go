@@ -11,14 +11,13 @@ import (
 // A file that can only be read cannot be migrated. That is so for a command beside an older exporter, and for a start on a full disk.
 // Its incidents, events and applications can still be read.
 
-// The numbers of the migrations that have added columns to an application.
+// The numbers of the migrations that have added what a read can do without.
 const (
 	jobsSchema         = 4
 	attemptTimesSchema = 5
+	sizesSchema        = 7
+	daysSchema         = 8
 )
-
-// sizesSchema is the number of the migration that has added the table job_sizes.
-const sizesSchema = 7
 
 // withAnySchema runs queries on a file that may lack migrations. If they need what it lacks, the error says what to do.
 func (r *reading) withAnySchema(query func(*reading) error) error {

@@ -19,6 +19,7 @@ var ownRows = map[string]string{
 	"usage_user_months": "own_rows",
 	"usage_job_months":  "own_rows",
 	"job_sizes":         "rows_of_own_jobs",
+	"usage_days":        "own_days",
 	"tags":              "rows_of_own_applications",
 	"attempts":          "rows_of_own_applications",
 	"waits":             "rows_of_own_applications",

@@ -87,6 +87,10 @@ func (p *plan) readThrough(table, condition string) {
 // sql returns a named statement for the plan's page, and all of its arguments but the cluster.
 func (p plan) sql(name string, skip int) (text string, arguments []any) {
 	q := p.query
+	if !q.WithQueuesBelow {
+		p.where.addIfSet("queue", q.Queue, statement("is_in_queue"))
+		q.Queue = ""
+	}
 	q.addKeys(&p.where, "a")
 	q.addDetails(&p.where)
 	direction, beyond := "DESC", "<"

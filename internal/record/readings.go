@@ -166,7 +166,7 @@ func (t *transaction) writeRow(r *Reading, stored storedApplication, next *store
 		return err
 	}
 	// Tags never change. An application from state format 1 gets its tags with its first reading.
-	if stored.key != 0 && stored.outcome == "" {
+	if stored.key != 0 && !stored.mayBeOfFormat1() {
 		return nil
 	}
 	return t.addTags(next.key, next.ended, r.Tags)

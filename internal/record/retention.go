@@ -234,6 +234,9 @@ func removeUsage(t *transaction, before int64) (*period, error) {
 	if _, err := t.get("hours_of_old_usage", arguments, &first, &last); err != nil || !first.Valid {
 		return nil, err
 	}
+	if err := t.exec("remove_days_until", t.cluster, last.V/hoursPerDay); err != nil {
+		return nil, err
+	}
 	for _, name := range []string{"subtract_old_usage", "remove_old_usage"} {
 		if err := t.exec(name, arguments...); err != nil {
 			return nil, err

@@ -1,10 +1,17 @@
 package record
 
-import "database/sql"
+import (
+	"database/sql"
+	"maps"
+	"slices"
+	"strings"
+)
 
 const (
 	// maxSpans is the most applications whose rows are looked up one by one. With more, it is quicker to read all rows of their hours.
 	maxSpans = 5000
+	// maxSpansOfTag is higher, because the tags must be looked up for each row that is read.
+	maxSpansOfTag = 4 * maxSpans
 	// fewHours is how many hours are read whole, before it pays to look for a shortcut.
 	fewHours = 2
 )
@@ -38,27 +45,56 @@ func (s *usageSums) spansIn(hours hourRange) (spans []span, isShorter bool, err 
 	return spans, true, nil
 }
 
-// findShortcut finds the applications of the query's job, user or queue. If they are many, the shortcut holds for no hour.
+// findShortcut finds the applications of the query's job, user, queue or tag. If they are many, the shortcut holds for no hour.
 func (v UsageView) findShortcut(query UsageQuery) (*shortcut, error) {
-	var index, owner, name string
+	var owner, ended, name string
+	most := maxSpans
+	throughIndex := func(index string) string { return fill("ended_of_owner", "{index}", index, "{owner}", owner) }
 	switch {
 	case query.Job != "" && query.Job != OneOff:
-		index, owner, name = "applications_by_job", statement("has_job"), query.Job
+		owner = statement("has_job")
+		ended = throughIndex("applications_by_job")
 	case query.User != "":
-		index, owner, name = "applications_by_user", "cluster = :cluster AND user = :name", query.User
+		name = query.User
+		owner = "cluster = :cluster AND user = :name"
+		ended = throughIndex("applications_by_user")
 	case query.Queue != "" && !query.WithQueuesBelow:
-		index, owner, name = "applications_by_queue", "cluster = :cluster AND queue = :name", query.Queue
+		owner = "cluster = :cluster AND " + statement("is_in_queue")
+		ended = throughIndex("applications_by_queue")
+	case query.tagPattern() != "":
+		name = query.tagPattern()
+		owner = statement("has_tag_like")
+		ended = statement("ended_with_tag_like")
+		most = maxSpansOfTag
 	default:
 		return &shortcut{from: never}, nil
 	}
-	// A term can reach back to the start of the month in which the range begins.
-	from := max(monthOf(milliseconds(query.From)/hour), v.orphansUntil)
-	spans, err := v.listSpans(fill("list_spans", "{index}", index, "{owner}", owner),
-		sql.Named("name", name), sql.Named("job", name), sql.Named("from", from), sql.Named("limit", maxSpans+1))
-	if len(spans) > maxSpans {
+	from := max(query.firstHourOfTerms(), v.orphansUntil)
+	spans, err := v.listSpans(fill("list_spans", "{ended}", ended, "{owner}", owner), sql.Named("name", name),
+		sql.Named("job", query.Job), sql.Named("queue", query.Queue), sql.Named("from", from), sql.Named("limit", most+1))
+	if len(spans) > most {
 		return &shortcut{from: never}, err
 	}
 	return &shortcut{spans: spans, from: from}, err
+}
+
+// firstHourOfTerms returns how far back the query's terms can reach: to the start of the day or month in which the range begins.
+func (q UsageQuery) firstHourOfTerms() int64 {
+	first := milliseconds(q.From) / hour
+	if q.smallestTable() == hoursTable {
+		return first / hoursPerDay * hoursPerDay
+	}
+	return monthOf(first)
+}
+
+// tagPattern returns a pattern of LIKE that a tag of each application in the query matches, or "".
+func (q UsageQuery) tagPattern() string {
+	for _, key := range slices.Sorted(maps.Keys(q.Having)) {
+		if name, isTag := strings.CutPrefix(key, TagKey); isTag && q.Having[key] != "" {
+			return likeEscaper.Replace(name) + "_" + likeEscaper.Replace(q.Having[key])
+		}
+	}
+	return likeEscaper.Replace(q.Tag)
 }
 
 func (v UsageView) listSpans(query string, arguments ...any) (spans []span, err error) {

@@ -22,7 +22,7 @@ type usageSums struct {
 
 func (v UsageView) newSums(query UsageQuery) *usageSums {
 	query.User = cmp.Or(query.User, v.reading.user) // The cluster's totals have no users, so a user's handle needs the other sums.
-	return &usageSums{view: v, query: query, plan: query.plan(v.reading.cluster), byKeys: map[string]*UsageRow{}}
+	return &usageSums{view: v, query: query, plan: query.plan(v.reading.cluster, hoursTable), byKeys: map[string]*UsageRow{}}
 }
 
 // addRange adds the usage from one time up to another. The day is the value of DayKey.
@@ -31,19 +31,28 @@ func (s *usageSums) addRange(from, to int64, day string) error {
 		return nil
 	}
 	for _, t := range termsOf(from, to, s.query.smallestTable(), s.view.summedUntil) {
-		if err := s.addTerm(t, day); err != nil {
+		summedDays, err := s.summedDaysOf(t)
+		if err != nil {
 			return err
+		}
+		for _, part := range t.usingDays(summedDays) {
+			if err := s.addTerm(part, day); err != nil {
+				return err
+			}
 		}
 	}
 	return nil
 }
 
-// term is some rows of one table, which are added or subtracted. The statement rows chooses them by from and to.
+// term is some rows of one table, which are added or subtracted. The statement rows chooses them by from and to, or by days.
 type term struct {
 	rows, table string
 	from, to    int64
+	days        []int64
 	sign        int64
 }
+
+func (t term) hours() hourRange { return hourRange{first: t.from, end: t.to} }
 
 // termsOf returns the terms whose sum is the usage from one time up to another. The table has the hours before summedUntil.
 func termsOf(from, to int64, table string, summedUntil int64) []term {
@@ -81,8 +90,13 @@ func termsOf(from, to int64, table string, summedUntil int64) []term {
 func (s *usageSums) addTerm(t term, day string) error {
 	rows := fill(t.rows, "{table}", t.table)
 	arguments := []any{sql.Named("from", t.from), sql.Named("to", t.to)}
+	plan := s.plan
+	if t.table == daysTable {
+		plan = s.query.plan(s.view.reading.cluster, daysTable)
+		arguments = []any{sql.Named("days", asJSON(t.days, false)), sql.Named("key", s.query.soleKey())}
+	}
 	if t.table == hoursTable {
-		spans, isShorter, err := s.spansIn(hourRange{first: t.from, end: t.to})
+		spans, isShorter, err := s.spansIn(t.hours())
 		if err != nil || isShorter && len(spans) == 0 {
 			return err
 		}
@@ -101,7 +115,7 @@ func (s *usageSums) addTerm(t term, day string) error {
 	var row Tally
 	columns = append(columns, &resource, &row.Applications, &row.Memory, &row.VCores, &custom,
 		&row.Preempted, &row.Failed, &row.Lost, &row.Killed, &row.Waited, &row.StartDelay)
-	return s.each(s.plan.sql("sum_usage", rows), arguments, columns, func() {
+	return s.each(plan.sql("sum_usage", rows), append(arguments, plan.where.arguments...), columns, func() {
 		sum := s.sumFor(keys)
 		sum.addTimes(t.sign, row)
 		sum.addCustom(resource, t.sign*custom)
@@ -119,9 +133,9 @@ func (s *usageSums) keyColumns() (keys []string, columns []any) {
 	return keys, columns
 }
 
-// each runs a statement of the plan. It scans each row into the columns, and then calls add.
+// each runs a statement. It scans each row into the columns, and then calls add.
 func (s *usageSums) each(query string, arguments, columns []any, add func()) error {
-	return s.view.reading.each(query, append(arguments, s.plan.where.arguments...), func(rows *sql.Rows) error {
+	return s.view.reading.each(query, arguments, func(rows *sql.Rows) error {
 		if err := rows.Scan(columns...); err != nil {
 			return err
 		}

@@ -69,27 +69,32 @@ func (c *Cluster) Usage(ctx context.Context, query UsageQuery) (usage Usage, err
 
 // Usage returns a report of usage.
 func (v UsageView) Usage(query UsageQuery) (Usage, error) {
-	sums := v.newSums(query)
-	if err := sums.addWholeRange(); err != nil {
+	rows, err := v.Rows(query)
+	if err != nil {
 		return Usage{}, err
 	}
-	if !query.OnlyResources {
-		if err := sums.addUnfinishedWaiting(); err != nil {
-			return Usage{}, err
+	coverage, err := v.Coverage(query)
+	return Usage{Rows: rows, Coverage: coverage}, err
+}
+
+// Rows returns the rows of a report, without its coverage.
+func (v UsageView) Rows(query UsageQuery) ([]UsageRow, error) { return v.newSums(query).wholeRows() }
+
+// wholeRows adds all that the query asks for, and returns the sums.
+func (s *usageSums) wholeRows() ([]UsageRow, error) {
+	if err := s.addWholeRange(); err != nil {
+		return nil, err
+	}
+	if !s.query.OnlyResources {
+		if err := s.addUnfinishedWaiting(); err != nil {
+			return nil, err
 		}
 	}
-	coverage, err := v.Coverage(query)
-	return Usage{Rows: sums.rows(), Coverage: coverage}, err
+	return s.rows(), nil
 }
 
-// Resources is quicker than Usage, because its rows lack the waiting of unfinished applications.
-func (v UsageView) Resources(query UsageQuery) ([]UsageRow, error) {
-	sums := v.newSums(query)
-	err := sums.addWholeRange()
-	return sums.rows(), err
-}
-
-// Series is like Resources, and gives a total for the time between each two bounds. The bounds must lie in the query's range.
+// Series gives a total for the time between each two bounds, which must lie in the query's range.
+// The totals lack the waiting of unfinished applications.
 func (v UsageView) Series(query UsageQuery, bounds []time.Time) ([]Tally, error) {
 	query.By = nil
 	sums := v.newSums(query)
@@ -108,8 +113,10 @@ func (v UsageView) Series(query UsageQuery, bounds []time.Time) ([]Tally, error)
 // It begins an open range with the first usage, because a long application can reach back before the start of the record.
 func (v UsageView) Coverage(query UsageQuery) (Coverage, error) {
 	coverage, err := v.reading.coverage(query.Range, query.Now)
+	isOfApplications := func(gap Gap) bool { return gap.Reason == ApplicationsRemoved }
+	coverage.LacksApplications = slices.ContainsFunc(coverage.Gaps, isOfApplications)
 	if !query.dependsOnApplications() {
-		coverage.Gaps = slices.DeleteFunc(coverage.Gaps, func(gap Gap) bool { return gap.Reason == ApplicationsRemoved })
+		coverage.Gaps = slices.DeleteFunc(coverage.Gaps, isOfApplications)
 	}
 	if err != nil || !query.From.IsZero() {
 		return coverage, err
@@ -164,7 +171,8 @@ func (s *usageSums) addUnfinishedWaiting() error {
 	columns = append(columns, &isStartDelay, &since, &until)
 	dayIndex := slices.Index(s.query.By, DayKey)
 	from, to := s.query.bounds()
-	return s.each(s.plan.sql("list_unfinished_waiting", ""), []any{sql.Named("from", from), sql.Named("to", to)}, columns, func() {
+	arguments := append([]any{sql.Named("from", from), sql.Named("to", to)}, s.plan.where.arguments...)
+	return s.each(s.plan.sql("list_unfinished_waiting", ""), arguments, columns, func() {
 		for since < until {
 			end := until
 			if dayIndex >= 0 {

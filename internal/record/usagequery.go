@@ -65,6 +65,7 @@ func (q UsageQuery) dependsOnApplications() bool {
 // The tables that have usage.
 const (
 	hoursTable      = "usage_hours"
+	daysTable       = "usage_days"
 	totalsTable     = "usage_totals"
 	userMonthsTable = "usage_user_months"
 	monthsTable     = "usage_months"
@@ -93,10 +94,12 @@ func (q UsageQuery) smallestTable() string {
 type usagePlan struct {
 	keys, groups, losses, join string
 	where                      conditions
+	// isForDays is set if the rows are those of usage_days, which have the value of the query's only key.
+	isForDays bool
 }
 
-func (q UsageQuery) plan(cluster int64) usagePlan {
-	p := usagePlan{losses: statement("sums_of_losses")}
+func (q UsageQuery) plan(cluster int64, table string) usagePlan {
+	p := usagePlan{losses: statement("sums_of_losses"), isForDays: table == daysTable}
 	if q.OnlyResources {
 		p.losses = statement("no_losses")
 	}
@@ -125,6 +128,9 @@ func (q UsageQuery) plan(cluster int64) usagePlan {
 
 // valueOf returns the expression for the value of a key.
 func (p *usagePlan) valueOf(key string) string {
+	if p.isForDays {
+		return "u.value"
+	}
 	switch key {
 	case "user", "queue", "type":
 		return "u." + key
@@ -138,7 +144,7 @@ func (p *usagePlan) valueOf(key string) string {
 
 // groupOf returns an expression that is equal only for rows in which a key has the same value.
 func (p *usagePlan) groupOf(key string) string {
-	if name, isTag := strings.CutPrefix(key, TagKey); isTag {
+	if name, isTag := strings.CutPrefix(key, TagKey); isTag && !p.isForDays {
 		return fill("keys_of_tag", "{pattern}", p.parameter(likeEscaper.Replace(name)+"%"))
 	}
 	if key == JobKey || key == ApplicationKey {

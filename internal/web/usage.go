@@ -66,7 +66,11 @@ func usagePage(p *page) any {
 		body.Query.Now = time.Time{}
 	}
 	body.Keys = append([]string{"user", "queue", record.JobKey, "type", record.DayKey, record.ApplicationKey}, p.commonTagKeys()...)
-	body.Overview, err = bill.Source{Record: p.History.Record(), Prices: p.Cluster.Prices}.Overview(p.reading.ctx, body.Query)
+	firstRows := rowsPerPage
+	if p.query.Has("page") {
+		firstRows = 0
+	}
+	body.Overview, err = bill.Source{Record: p.History.Record(), Prices: p.Cluster.Prices}.Overview(p.reading.ctx, body.Query, firstRows)
 	if err != nil {
 		p.status, body.Problem = usageProblem(err)
 		return body
@@ -137,6 +141,9 @@ func (b *usageBody) With(name, value string) string {
 func (b *usageBody) Download(format string) string {
 	return b.address("api/v1/usage", b.Query.Parameters, "format", format)
 }
+
+// AllRowsURL returns the address of the first page of a report that is not shortened.
+func (b *usageBody) AllRowsURL() string { return b.page.pageNumberURL("page", 1) }
 
 // BeforeURL returns the address of the report for the period before.
 func (b *usageBody) BeforeURL() string { return b.address("usage", b.Query.Within(b.Before.Range)) }

@@ -1,5 +1,5 @@
 -- name: find_summed_until
-SELECT summed_until FROM clusters WHERE key = ?
+SELECT summed_until, days_summed_until FROM clusters WHERE key = ?
 
 -- name: set_summed_until
 UPDATE clusters SET summed_until = ?2 WHERE key = ?1

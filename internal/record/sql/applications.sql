@@ -43,6 +43,10 @@ ORDER BY since
 -- name: has_id
 a.id IN (SELECT value FROM json_each(:ids))
 
+-- name: is_in_queue
+-- The index applications_by_queue has only the end of a path. Without the plus sign, SQLite would not use it.
+(substr(a.queue, -8) = substr(:queue, -8) AND +a.queue = :queue)
+
 -- name: has_tag
 EXISTS (SELECT 1 FROM tags WHERE application = a.key AND tag = (SELECT key FROM names WHERE text = :tag))
 

@@ -3,6 +3,9 @@
 -- name: own_rows
 SELECT * FROM main.{table}{index} WHERE user = {user}
 
+-- name: own_days
+SELECT * FROM main.usage_days WHERE key = 'user' AND value = {user}
+
 -- name: rows_of_own_applications
 SELECT * FROM main.{table} own{index} WHERE (SELECT user FROM main.applications WHERE key = own.application) = {user}
 

@@ -83,9 +83,9 @@ SELECT coalesce((SELECT min(hour) FROM main.usage_hours WHERE cluster = ?1 AND h
     coalesce((SELECT max(hour) FROM main.usage_hours WHERE cluster = ?1), -1)
 
 -- name: list_spans
--- The result has every application that may have usage of one user, queue or job from the hour :from on, up to :limit.
+-- The result has every application that may have usage of one user, queue, job or tag from the hour :from on, up to :limit.
 SELECT key, first_hour, end_hour FROM applications WHERE key IN (
-    SELECT key FROM applications a INDEXED BY {index} WHERE {owner} AND ended >= :from * 3600000 AND ended < 9223372036854775807
+    {ended}
     UNION
     SELECT key FROM applications a INDEXED BY applications_by_end WHERE cluster = :cluster AND ended = 9223372036854775807 AND {owner}
     UNION
@@ -93,6 +93,17 @@ SELECT key, first_hour, end_hour FROM applications WHERE key IN (
     WHERE cluster = :cluster AND end_hour > :from AND (has_moved OR end_hour > ended / 3600000 + 1) AND (has_moved OR {owner})
     LIMIT :limit
 )
+
+-- name: ended_of_owner
+SELECT key FROM applications a INDEXED BY {index} WHERE {owner} AND ended >= :from * 3600000 AND ended < 9223372036854775807
+
+-- name: ended_with_tag_like
+SELECT a.key FROM tags t INDEXED BY tags_by_tag CROSS JOIN applications a ON a.key = t.application
+WHERE t.tag IN (SELECT key FROM names WHERE text LIKE :name ESCAPE '\')
+    AND t.ended >= :from * 3600000 AND t.ended < 9223372036854775807 AND a.cluster = :cluster
+
+-- name: has_tag_like
+EXISTS (SELECT 1 FROM tags CROSS JOIN names n ON n.key = tag WHERE application = a.key AND text LIKE :name ESCAPE '\')
 
 -- name: find_amounts_at_depth
 -- Of the applications that have ended, at most :depth have more than each of the amounts.
