@@ -13,7 +13,7 @@ type Browsing struct {
 	Filter
 	// IDs, unless it is nil, has the only ids that may match.
 	IDs []string
-	// Sort and Ascending are as in an ApplicationQuery.
+	// Sort and Ascending are as in an ApplicationQuery. Sort may also be one of the TextSorts, which no index serves.
 	Sort      string
 	Ascending bool
 	// Depth is how many of the last applications to end are looked through, of those that pass the narrowest filter.
@@ -71,6 +71,9 @@ func (b Browsing) query() ApplicationQuery {
 
 // needsDepth tells whether no index has the wanted rows in the wanted order.
 func (b Browsing) needsDepth() bool {
+	if isTextSort(b.Sort) {
+		return b.IDs == nil
+	}
 	narrowest, _ := b.narrowest()
 	if b.query().column() == "ended" {
 		return b.IDs == nil && b.Filter != narrowest
@@ -87,7 +90,7 @@ func (b Browsing) plan(limit int) plan {
 		p.where.addIfSet("ids", jsonList(b.IDs), statement("has_id"))
 		return p.asking(query)
 	}
-	if b.Filter == (Filter{}) {
+	if b.Filter == (Filter{}) && !isTextSort(b.Sort) {
 		return query.ofEnded()
 	}
 	narrowest, index := b.narrowest()
@@ -104,6 +107,9 @@ func (p plan) asking(query ApplicationQuery) plan {
 	p.query = query
 	if query.column() != "ended" {
 		p.value = "a." + query.column()
+	}
+	if isTextSort(query.Sort) {
+		p.value = sortTextOf(query.Sort, "a", "a.outcome")
 	}
 	return p
 }
@@ -149,7 +155,7 @@ func (r *reading) positions(b Browsing, skip, limit int) (positions []Position, 
 	text, arguments := b.plan(limit).sql("positions_of_page", skip)
 	err = r.each(text, append(arguments, sql.Named("cluster", r.cluster)), func(row *sql.Rows) error {
 		var position Position
-		err := row.Scan(&position.Value, &position.Key)
+		err := row.Scan(position.scanTargets(b.Sort)...)
 		positions = append(positions, position)
 		return err
 	})

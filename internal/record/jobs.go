@@ -40,10 +40,10 @@ type JobQuery struct {
 	LeastRuns       int
 	// Range chooses by LastRun.
 	Range
-	// Sort is one of JobSorts, and "last_run" by default. The largest or latest comes first, unless Ascending is set.
+	// Sort is one of JobSorts or TextSorts, and "last_run" by default. The largest or latest comes first, unless Ascending is set.
 	Sort      string
 	Ascending bool
-	// After, if set, is the position after which the page begins.
+	// After, if set, is the position after which the page begins. It needs one of JobSorts.
 	After       *Position
 	Skip, Limit int
 	// RecentRuns is how many runs each job gets in Job.Recent.
@@ -51,6 +51,14 @@ type JobQuery struct {
 }
 
 func (q JobQuery) column() string { return cmp.Or(jobSortColumns[q.Sort], "last_run") }
+
+// value returns the expression by which the jobs are sorted.
+func (q JobQuery) value() string {
+	if isTextSort(q.Sort) {
+		return sortTextOf(q.Sort, "j", statement("state_of_job"))
+	}
+	return "j." + q.column()
+}
 
 // index says how the jobs are read. They are few enough to sort, and an index on last_run would change with every run.
 func (q JobQuery) index() string {
@@ -134,11 +142,11 @@ func (r *reading) jobs(q JobQuery) (jobs []Job, err error) {
 	}
 	where.bind("limit", q.Limit)
 	where.bind("skip", q.Skip)
-	text := fill("list_jobs", "{index}", q.index(), "{where}", where.String(), "{value}", "j."+q.column(), "{direction}", direction)
+	text := fill("list_jobs", "{index}", q.index(), "{where}", where.String(), "{value}", q.value(), "{direction}", direction)
 	err = r.each(text, where.arguments, func(row *sql.Rows) error {
 		var job Job
 		var lastRun int64
-		err := row.Scan(&job.Position.Value, &job.Position.Key, &job.User, &job.Name, &job.Runs, &lastRun)
+		err := row.Scan(append(job.Position.scanTargets(q.Sort), &job.User, &job.Name, &job.Runs, &lastRun)...)
 		job.LastRun = timeOf(lastRun)
 		jobs = append(jobs, job)
 		return err

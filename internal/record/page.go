@@ -11,11 +11,21 @@ import (
 type Position struct {
 	// Value is the value by which the list is sorted, and Key decides between equal values.
 	Value, Key int64
+	// Text takes the place of Value in a list that is sorted by one of the TextSorts. Such a list has no cursor.
+	Text string
+}
+
+// scanTargets returns where a row's value and key go.
+func (p *Position) scanTargets(sort string) []any {
+	if isTextSort(sort) {
+		return []any{&p.Text, &p.Key}
+	}
+	return []any{&p.Value, &p.Key}
 }
 
 // Compare orders two positions, the smaller first.
 func (p Position) Compare(other Position) int {
-	return cmp.Or(cmp.Compare(p.Value, other.Value), cmp.Compare(p.Key, other.Key))
+	return cmp.Or(cmp.Compare(p.Value, other.Value), cmp.Compare(p.Text, other.Text), cmp.Compare(p.Key, other.Key))
 }
 
 // Cursor returns the text with which a client asks for the rows after this position, in the list with the named order.

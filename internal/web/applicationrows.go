@@ -108,6 +108,8 @@ func (m mergedApplications) comesBefore(index int, ended record.Position) bool {
 		return true
 	case "finished":
 		return !m.ascending
+	case "name", "user", "state":
+		return directed(cmp.Compare(m.unfinished.at(index).textFor(m.sort), ended.Text), m.ascending) <= 0
 	}
 	return directed(cmp.Compare(m.unfinished.at(index).valueFor(m.sort), float64(ended.Value)), m.ascending) <= 0
 }

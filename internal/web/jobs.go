@@ -18,7 +18,10 @@ func jobList() listKind {
 			{Name: "min_runs", Label: "Fewest runs", isNumber: true},
 			{Name: "declared", Label: "Declared job", isLinked: true},
 		},
-		sorts: []listSort{{Name: "last_run", Label: "last run"}, {Name: "runs", Label: "runs"}},
+		sorts: []listSort{
+			{Name: "last_run", Label: "last run"}, {Name: "runs", Label: "runs"},
+			{Name: "name", Label: "name", isName: true}, {Name: "user", Label: "user", isName: true}, {Name: "state", Label: "state", isName: true},
+		},
 	}
 }
 

@@ -304,6 +304,33 @@ func TestWhoUsesTheClusterMost(t *testing.T) {
 	s.wantRows("/applications?user=user1&sort=memory_byte_seconds", 13, idOf(271), idOf(1061), idOf(241))
 }
 
+func TestApplicationsAndJobsSortByNameUserAndState(t *testing.T) {
+	s := busySite(t)
+	s.cluster.Bulk.Applications.List[5].Name = "Mill"
+	end := s.midnight.Add(-400 * time.Hour)
+	app := record.Application{ID: idOf(301), User: "Zoe", Name: "Merge", Submitted: end, Ended: end, Outcome: record.UnknownOutcome}
+	s.cluster.History.Record().Write(record.Changes{Readings: []record.Reading{{Application: app, At: end}}}, nil)
+	if err := s.cluster.History.Flush(); err != nil {
+		t.Fatal(err)
+	}
+	byName := s.click("/applications", "Application")
+	s.wantRows(s.click(byName, "Application"), 371, idOf(1005), idOf(301), idOf(300))
+	s.wantRows(s.click("/applications", "User and queue"), 371, idOf(1000), idOf(1060), idOf(1030), idOf(30), idOf(60))
+	s.wantRows("/applications?sort=user&order=desc", 371, idOf(301), idOf(1009))
+	s.wantRows(s.click("/applications?user=user1", "State"), 13, idOf(1), idOf(31), idOf(1001), idOf(1061), idOf(1031), idOf(61))
+	s.wantText(byName, "!were looked through")
+	s.wantText(byName+"&depth=100", "Only the last 100 applications", "170 applications")
+
+	for address, want := range map[string]string{
+		"/jobs?sort=name&order=desc": `>Zoe</a>`, "/jobs?sort=user": `>user0</a>`, "/jobs?sort=user&order=desc": `>Zoe</a>`,
+		s.click("/jobs", "State"): `>user29</a>`, "/jobs?sort=state&order=desc": `>Zoe</a>`,
+	} {
+		if first := groupsIn(s.page(address), `(?s)<tr id="job-(.*?)</tr>`)[0]; !strings.Contains(first, want) {
+			t.Errorf("%s begins with %s", address, first)
+		}
+	}
+}
+
 func TestLinksFilterByWholeValuesAndExactMatchesComeFirst(t *testing.T) {
 	s := busySite(t)
 	s.wantRows(s.click("/nodes/worker1", "See all 22"), 22, idOf(43))

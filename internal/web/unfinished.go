@@ -63,6 +63,17 @@ func (u *unfinished) valueFor(sort string) float64 {
 	return u.held().Memory
 }
 
+// textFor is valueFor for one of the record's TextSorts.
+func (u *unfinished) textFor(sort string) string {
+	switch sort {
+	case "name":
+		return record.SortText(u.Name)
+	case "user":
+		return record.SortText(u.User)
+	}
+	return u.State
+}
+
 // unfinishedCatalog returns the unfinished applications. Those that wait come first. The others follow, the largest first.
 func (p *page) unfinishedCatalog() *catalog[unfinished] {
 	// The record may know of an end that Hadoop's list does not show yet. The last end tells whether the record has news.
@@ -84,6 +95,9 @@ func (p *page) unfinishedCatalog() *catalog[unfinished] {
 		}
 		for _, sort := range []string{"memory_bytes", "submitted", "memory_byte_seconds", "vcore_seconds"} {
 			c.sorts[sort] = by(func(u *unfinished) float64 { return u.valueFor(sort) })
+		}
+		for _, sort := range record.TextSorts() {
+			c.sorts[sort] = by(func(u *unfinished) string { return u.textFor(sort) })
 		}
 		return c, err == nil
 	})

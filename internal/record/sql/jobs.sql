@@ -46,7 +46,7 @@ a.job = (SELECT key FROM jobs WHERE cluster = :cluster AND name = :job AND user 
 
 -- name: list_jobs
 SELECT {value}, j.key, j.user, j.name, j.runs, j.last_run FROM jobs j {index} WHERE j.cluster = :cluster AND {where}
-ORDER BY {value} {direction}, j.key {direction} LIMIT :limit OFFSET :skip
+ORDER BY 1 {direction}, j.key {direction} LIMIT :limit OFFSET :skip
 
 -- name: count_jobs
 SELECT count(*) FROM (SELECT 1 FROM jobs j {index} WHERE j.cluster = :cluster AND {where} LIMIT :limit)
@@ -56,6 +56,12 @@ SELECT count(*) FROM (SELECT 1 FROM jobs j {index} WHERE j.cluster = :cluster AN
 
 -- name: of_last_run
 (SELECT {column} FROM applications WHERE job = j.key ORDER BY ended DESC, key DESC LIMIT 1)
+
+-- name: state_of_job
+-- This is the outcome of the run that was submitted last. If Hadoop hides when that was, the run that ends last stands for it.
+coalesce(nullif((
+    SELECT outcome FROM applications WHERE job = j.key AND submitted IN (j.last_run, 0) ORDER BY ended DESC, key DESC LIMIT 1
+), ''), 'unfinished')
 
 -- name: list_recent_runs
 SELECT id, submitted, launched, finished, outcome, memory, vcores FROM applications WHERE job = ? ORDER BY ended DESC, key DESC LIMIT ?
