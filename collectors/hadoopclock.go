@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"time"
 
-	"example.com/yarn_exporter.git/internal/observe"
 	"example.com/yarn_exporter.git/internal/yarn"
 )
 
@@ -30,7 +29,7 @@ func (h *hadoopClock) setBy(apps []yarn.Application, listed time.Time) {
 }
 
 func (h *hadoopClock) at(now time.Time) float64 {
-	ours := observe.Seconds(now.Add(-h.behind))
+	ours := yarn.Seconds(now.Add(-h.behind))
 	h.seconds = cmp.Or(h.seconds, ours)
 	h.setAt = cmp.Or(h.setAt, now)
 	counted := h.seconds + now.Sub(h.setAt).Seconds()

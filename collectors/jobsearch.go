@@ -95,11 +95,11 @@ func searchRecord(ctx context.Context, cluster *record.Cluster, wanted []*wanted
 	if err != nil {
 		return err
 	}
-	since := declared.Seconds(coverage.Since)
+	since := yarn.Seconds(coverage.Since)
 	for _, gap := range coverage.Gaps {
 		// The loop itself reads what is unread. The other two reasons lose only usage.
 		if gap.Reason != record.Unread && gap.Reason != record.UsageRemoved && gap.Reason != usage.Failover {
-			since = max(since, declared.Seconds(gap.To))
+			since = max(since, yarn.Seconds(gap.To))
 		}
 	}
 	byUser := map[string][]*wantedPast{}
@@ -108,7 +108,7 @@ func searchRecord(ctx context.Context, cluster *record.Cluster, wanted []*wanted
 		byUser[w.match.User] = append(byUser[w.match.User], w)
 	}
 	for user, ofUser := range byUser {
-		if err := scanFor(ctx, cluster, user, ofUser, declared.Seconds(coverage.ReadUntil)); err != nil {
+		if err := scanFor(ctx, cluster, user, ofUser, yarn.Seconds(coverage.ReadUntil)); err != nil {
 			return err
 		}
 	}
@@ -131,7 +131,7 @@ func scanFor(ctx context.Context, cluster *record.Cluster, user string, wanted [
 	})
 	for _, w := range wanted {
 		if !w.isComplete && scanned == maxScanned {
-			w.past.Since = max(w.past.Since, declared.Seconds(reached))
+			w.past.Since = max(w.past.Since, yarn.Seconds(reached))
 		}
 	}
 	return err
@@ -143,13 +143,13 @@ func (w *wantedPast) add(app *record.Application, readUntil float64) bool {
 	if app.Outcome == "" {
 		w.past.Unfinished = append(w.past.Unfinished, declared.Unfinished{
 			ID: app.ID, User: app.User, Queue: app.Queue, Type: app.Type, SeenAt: readUntil, HadContainer: hadContainer,
-			Submitted: cmp.Or(declared.Seconds(app.Submitted), readUntil), TimesAreRough: app.Submitted.IsZero(),
+			Submitted: cmp.Or(yarn.Seconds(app.Submitted), readUntil), TimesAreRough: app.Submitted.IsZero(),
 		})
 		return false
 	}
 	w.past.Ended = append(w.past.Ended[:min(len(w.past.Ended), maxPastRuns)], &declared.Run{
 		ID: app.ID, User: app.User, Type: app.Type, HadContainer: hadContainer,
-		Submitted: declared.Seconds(cmp.Or(app.Submitted, app.Ended)), Finished: declared.Seconds(app.Ended),
+		Submitted: yarn.Seconds(cmp.Or(app.Submitted, app.Ended)), Finished: yarn.Seconds(app.Ended),
 		TimesAreRough: app.Submitted.IsZero() || app.Finished.IsZero(),
 		Outcome:       app.Outcome, Cause: app.Cause, Error: app.Error, Message: app.Message, KilledBy: app.KilledBy,
 	})

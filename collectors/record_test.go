@@ -381,7 +381,7 @@ func TestWhatHadoopForgotFirstIsAGap(t *testing.T) {
 		restarted := time.Now()
 		b.watch(90, nil)
 		wantGap(t, b, restarted, restarted.Add(30*time.Second), true)
-		if app, _, _ := b.record.Application(t.Context(), job.ID); app.Outcome != record.UnknownOutcome || app.VCoreSeconds != 60 {
+		if app, _, _ := b.record.Application(t.Context(), job.ID); app.Outcome != yarn.UnknownOutcome || app.VCoreSeconds != 60 {
 			t.Errorf("%+v", app)
 		}
 	})

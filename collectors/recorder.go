@@ -2,8 +2,6 @@ package collectors
 
 import (
 	"cmp"
-	"math"
-	"strings"
 	"sync/atomic"
 	"time"
 
@@ -57,12 +55,7 @@ type recorder struct {
 }
 
 // timeOf converts a time by Hadoop's clock. An unknown time, and zero, give the zero time.
-func (r *recorder) timeOf(seconds float64) time.Time {
-	if !yarn.Known(seconds) || seconds <= 0 {
-		return time.Time{}
-	}
-	return time.UnixMilli(int64(math.Round(seconds * 1000))).Add(r.shift).UTC()
-}
+func (r *recorder) timeOf(seconds float64) time.Time { return yarn.ShiftedTime(seconds, r.shift) }
 
 // isSaved tells whether all writes have been committed, or whether it is no use waiting for that.
 func (r *recorder) isSaved(now time.Time) bool {
@@ -159,7 +152,7 @@ func (r *recorder) readingOf(listed *usage.Reading, deadEnds *observe.DeadEnds) 
 		Name:      listed.Name,
 		Queue:     listed.Queue,
 		Type:      listed.Type,
-		Tags:      strings.FieldsFunc(listed.Tags, func(r rune) bool { return r == ',' }),
+		Tags:      yarn.SplitTags(listed.Tags),
 		Submitted: r.timeOf(listed.Submitted),
 		Launched:  r.timeOf(listed.Launched),
 		Amounts: record.Amounts{

@@ -11,6 +11,7 @@ import (
 	"runtime"
 	"strings"
 	"syscall"
+	_ "time/tzdata" // The image has no files of time zones.
 
 	"github.com/prometheus/common/promslog"
 

@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"net/http"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -13,22 +12,18 @@ import (
 
 	"example.com/yarn_exporter.git/internal/jobs"
 	"example.com/yarn_exporter.git/internal/record"
+	"example.com/yarn_exporter.git/internal/sheet"
 	"example.com/yarn_exporter.git/internal/yarn"
 )
 
-const (
-	// usualApplications and mostApplications are the number of applications in one reply.
-	usualApplications = 100
-	mostApplications  = 1000
-	// queryTimeout is how long a request waits for one query about applications or usage. It is below the server's write timeout.
-	queryTimeout = 50 * time.Second
-)
+// queryTimeout is how long a request waits for one query about applications or usage. It is below the server's write timeout.
+const queryTimeout = 50 * time.Second
 
 // applicationsReply is the body of /api/v1/applications. Its JSON form is public.
 type applicationsReply struct {
 	Applications []clusterApplication `json:"applications"`
 	Next         string               `json:"next,omitempty"`
-	Gaps         []clusterGap         `json:"gaps,omitempty"`
+	Gaps         []record.ClusterGap  `json:"gaps,omitempty"`
 }
 
 type clusterApplication struct {
@@ -52,43 +47,12 @@ func (a clusterApplication) MarshalJSON() ([]byte, error) {
 	}{a.Cluster, a.JSONForm(), a.Incidents, a.Lateness, a.Outlook})
 }
 
-type clusterGap struct {
-	Cluster string `json:"cluster,omitempty"`
-	record.Gap
-}
-
-// filter returns the parameters that choose applications, and the time zone.
-func (p *parameters) filter() (record.Filter, *time.Location) {
-	filter := record.Filter{
-		User:    p.text("user"),
-		Queue:   p.text("queue"),
-		Job:     p.text("job"),
-		Type:    p.text("type"),
-		Tag:     p.text("tag"),
-		Outcome: p.oneOf("outcome", yarn.Succeeded, yarn.Failed, yarn.Killed, record.UnknownOutcome, record.Unfinished),
-		Cause:   p.oneOf("cause", yarn.OutcomeCauses()...),
-		Error:   p.text("error"),
-		Message: p.text("message"),
-		Remedy:  p.text("remedy"),
-		Node:    strings.ToLower(p.text("node")),
-		Text:    p.text("q"),
-	}
-	var zone *time.Location
-	filter.Range, zone = p.timeRange()
-	return filter, zone
-}
-
 // ServeApplications answers with a page of the applications as JSON, or with all of them as CSV.
 func (a *API) ServeApplications(w http.ResponseWriter, r *http.Request, scope Scope) {
 	p := parametersOf(r)
-	query := record.ApplicationQuery{
-		Sort:      p.oneOf("sort", record.ApplicationSorts()...),
-		Ascending: p.oneOf("order", "asc", "desc") == "asc",
-		Limit:     p.number("limit", 1, usualApplications, mostApplications),
-	}
-	query.Filter, _ = p.filter()
+	wanted := p.paging(record.ApplicationSorts())
+	query := record.ApplicationQuery{Filter: p.filter(), Sort: wanted.sort, Ascending: wanted.ascending, Limit: wanted.limit}
 	query.After = p.after(query.Order())
-	isCSV := p.wantsCSV()
 	if p.areRefused(w) {
 		return
 	}
@@ -97,8 +61,8 @@ func (a *API) ServeApplications(w http.ResponseWriter, r *http.Request, scope Sc
 		failToRead(w, err)
 		return
 	}
-	if isCSV {
-		serveApplicationsCSV(w, r, scope, query, p.values.Get("limit") == "", len(gaps) > 0)
+	if wanted.isCSV {
+		serveApplicationsCSV(w, r, scope, query, wanted.wantsAllPages, len(gaps) > 0)
 		return
 	}
 
@@ -132,15 +96,12 @@ func listApplications(
 			apps = append(apps, clusterApplication{Cluster: scope.clusterField(cluster), Application: app})
 		}
 	}
-	slices.SortFunc(apps, func(a, b clusterApplication) int { return query.Compare(a.Position, b.Position) })
-	if len(apps) <= limit {
-		return apps, nil, nil
-	}
-	return apps[:limit], &apps[limit-1].Position, nil
+	apps, next = firstPage(apps, limit, func(app clusterApplication) record.Position { return app.Position }, query.Compare)
+	return apps, next, nil
 }
 
 // listGaps returns the periods from which applications may be missing.
-func listGaps(ctx context.Context, scope Scope, within record.Range, now time.Time) (gaps []clusterGap, err error) {
+func listGaps(ctx context.Context, scope Scope, within record.Range, now time.Time) (gaps []record.ClusterGap, err error) {
 	ctx, cancel := context.WithTimeout(ctx, queryTimeout)
 	defer cancel()
 	for _, cluster := range scope.Clusters {
@@ -148,18 +109,13 @@ func listGaps(ctx context.Context, scope Scope, within record.Range, now time.Ti
 		if err != nil {
 			return nil, err
 		}
-		for _, gap := range found.Gaps {
-			gaps = append(gaps, clusterGap{Cluster: scope.clusterField(cluster), Gap: gap})
-		}
+		gaps = append(gaps, found.GapsOf(scope.clusterField(cluster))...)
 	}
 	return gaps, nil
 }
 
 // serveApplicationsCSV sends the query's page, or with allPages every page from there on. It holds one page at a time.
 func serveApplicationsCSV(w http.ResponseWriter, r *http.Request, scope Scope, query record.ApplicationQuery, allPages, hasGaps bool) {
-	if allPages {
-		query.Limit = mostApplications
-	}
 	apps, next, err := listApplications(r.Context(), scope, query)
 	if err != nil {
 		failToRead(w, err)
@@ -169,10 +125,11 @@ func serveApplicationsCSV(w http.ResponseWriter, r *http.Request, scope Scope, q
 		"id", "user", "name", "queue", "type", "tags", "submitted", "launched", "finished",
 		"attempts", "nodes", "outcome", "cause", "killed_by", "message", "waited_seconds",
 		"memory_byte_seconds", "vcore_seconds", "preempted_memory_byte_seconds", "resource_seconds", "error", "remedy", "job",
+		"has_gaps",
 	}
-	table := beginCSV(w, "applications.csv", scope, append(columns, "has_gaps")...)
+	table := beginCSV(w, "applications.csv", scope, columns...)
 	if len(apps) == 0 && hasGaps {
-		table.add("", onlyGaps(len(columns))...)
+		table.add("", sheet.OnlyGaps(columns, "")...)
 	}
 	for {
 		for _, app := range apps {

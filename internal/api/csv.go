@@ -66,6 +66,3 @@ func resourceNames(amounts ...record.Amounts) []string {
 	}
 	return slices.Sorted(maps.Keys(seen))
 }
-
-// onlyGaps returns the row of a table that has gaps and nothing else. It has so many empty cells before has_gaps.
-func onlyGaps(emptyCells int) []string { return append(make([]string, emptyCells), "true") }

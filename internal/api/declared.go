@@ -57,7 +57,7 @@ func declaredJobOf(cluster string, s declared.State) declaredJob {
 		Cluster: cluster, Name: s.Name, State: s.Status(), Doubt: s.Doubt, Findings: []string{},
 		Severity: s.Severity, Labels: s.Labels, Match: s.Match,
 		AlwaysRunning: s.AlwaysRunning, SucceedEvery: s.SucceedEvery.Seconds(), MaxDuration: s.MaxDuration.Seconds(),
-		Application: s.Present, Due: declared.Time(s.Due), SearchedSince: declared.Time(s.SearchedSince),
+		Application: s.Present, Due: yarn.Time(s.Due), SearchedSince: yarn.Time(s.SearchedSince),
 		LastDuration: ifKnown(s.Last.Duration(), yarn.Known(s.Last.Duration())),
 	}
 	for _, fault := range s.Faults() {
@@ -75,7 +75,7 @@ func declaredJobOf(cluster string, s declared.State) declaredJob {
 		job.LastOutcome = s.Last.Outcome
 	}
 	if s.LastSuccess != nil && !s.LastSuccess.TimesAreRough {
-		job.LastSuccess = declared.Time(s.LastSuccess.Finished)
+		job.LastSuccess = yarn.Time(s.LastSuccess.Finished)
 	}
 	return job
 }

@@ -104,7 +104,7 @@ func readEntries[T record.Entry[T]](w http.ResponseWriter, r *http.Request, scop
 		Offset: p.number("offset", 0, 0, math.MaxInt32/2),
 		Limit:  p.number("limit", 1, entriesPerReply, entriesPerReply),
 	}
-	query.During, _ = p.timeRange()
+	query.During = p.timeRange()
 	if p.areRefused(w) {
 		return entryPage[T]{}, false
 	}

@@ -4,30 +4,24 @@ import (
 	"context"
 	"math"
 	"net/http"
-	"slices"
 	"time"
 
 	"example.com/yarn_exporter.git/internal/jobs"
 	"example.com/yarn_exporter.git/internal/record"
 )
 
-// usualJobs and mostJobs are the number of jobs in one reply.
-const (
-	usualJobs = 100
-	mostJobs  = 1000
-)
-
 // jobsReply is the body of /api/v1/jobs. Its JSON form is public.
 type jobsReply struct {
-	Jobs     []clusterJob  `json:"jobs"`
-	Declared []declaredJob `json:"declared,omitempty"`
-	Next     string        `json:"next,omitempty"`
-	Gaps     []clusterGap  `json:"gaps,omitempty"`
+	Jobs     []clusterJob        `json:"jobs"`
+	Declared []declaredJob       `json:"declared,omitempty"`
+	Next     string              `json:"next,omitempty"`
+	Gaps     []record.ClusterGap `json:"gaps,omitempty"`
 }
 
 // ServeJobs answers with a page of the jobs as JSON, or with all of them as CSV.
 func (a *API) ServeJobs(w http.ResponseWriter, r *http.Request, scope Scope) {
 	p := parametersOf(r)
+	wanted := p.paging(record.JobSorts())
 	query := record.JobQuery{
 		User:      p.text("user"),
 		Name:      p.text("name"),
@@ -35,19 +29,14 @@ func (a *API) ServeJobs(w http.ResponseWriter, r *http.Request, scope Scope) {
 		Queue:     p.text("queue"),
 		Type:      p.text("type"),
 		LeastRuns: p.number("min_runs", 1, 1, math.MaxInt32),
-		Sort:      p.oneOf("sort", record.JobSorts()...),
-		Ascending: p.oneOf("order", "asc", "desc") == "asc",
-		Limit:     p.number("limit", 1, usualJobs, mostJobs),
+		Sort:      wanted.sort,
+		Ascending: wanted.ascending,
+		Limit:     wanted.limit,
+		Range:     p.timeRange(),
 	}
-	query.Range, _ = p.timeRange()
 	query.After = p.after(query.Order())
-	isCSV := p.wantsCSV()
 	if p.areRefused(w) {
 		return
-	}
-	wantsAllPages := isCSV && p.values.Get("limit") == ""
-	if wantsAllPages {
-		query.Limit = mostJobs
 	}
 	gaps, err := listGaps(r.Context(), scope, record.Range{}, a.present()) // A gap at any time may hide runs of any job.
 	if err != nil {
@@ -59,7 +48,7 @@ func (a *API) ServeJobs(w http.ResponseWriter, r *http.Request, scope Scope) {
 		failToRead(w, err)
 		return
 	}
-	if !isCSV {
+	if !wanted.isCSV {
 		reply := jobsReply{Jobs: page, Declared: listDeclared(scope, query), Gaps: gaps}
 		if next != nil {
 			reply.Next = next.Cursor(query.Order())
@@ -70,7 +59,7 @@ func (a *API) ServeJobs(w http.ResponseWriter, r *http.Request, scope Scope) {
 
 	table := beginJobsCSV(w, scope, len(gaps) > 0, len(page) == 0)
 	table.addJobs(page)
-	for wantsAllPages && next != nil {
+	for wanted.wantsAllPages && next != nil {
 		query.After = next
 		page, next, err = listJobs(r.Context(), scope, query)
 		abortOnError(err)
@@ -94,11 +83,8 @@ func listJobs(ctx context.Context, scope Scope, query record.JobQuery) (page []c
 			page = append(page, clusterJobOf(scope.clusterField(cluster), job))
 		}
 	}
-	slices.SortFunc(page, func(a, b clusterJob) int { return query.Compare(a.position, b.position) })
-	if len(page) <= limit {
-		return page, nil, nil
-	}
-	return page[:limit], &page[limit-1].position, nil
+	page, next = firstPage(page, limit, func(job clusterJob) record.Position { return job.position }, query.Compare)
+	return page, next, nil
 }
 
 // clusterJob is one job. Its JSON form is public.

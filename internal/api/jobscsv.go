@@ -3,6 +3,8 @@ package api
 import (
 	"net/http"
 	"strconv"
+
+	"example.com/yarn_exporter.git/internal/sheet"
 )
 
 // jobsCSV writes jobs as CSV.
@@ -14,11 +16,11 @@ type jobsCSV struct {
 func beginJobsCSV(w http.ResponseWriter, scope Scope, hasGaps, isEmpty bool) jobsCSV {
 	columns := []string{
 		"name", "user", "runs", "last_run", "last_application", "last_outcome", "period_seconds", "days_a_week",
-		"queued_seconds", "running_seconds", "duration_seconds", "memory_byte_seconds", "vcore_seconds", "failure_rate",
+		"queued_seconds", "running_seconds", "duration_seconds", "memory_byte_seconds", "vcore_seconds", "failure_rate", "has_gaps",
 	}
-	table := beginCSV(w, "jobs.csv", scope, append(columns, "has_gaps")...)
+	table := beginCSV(w, "jobs.csv", scope, columns...)
 	if isEmpty && hasGaps {
-		table.add("", onlyGaps(len(columns))...)
+		table.add("", sheet.OnlyGaps(columns, "")...)
 	}
 	return jobsCSV{table: table, hasGaps: hasGaps}
 }

@@ -1,6 +1,7 @@
 package api
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"net/http"
@@ -8,7 +9,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"example.com/yarn_exporter.git/internal/bill"
 	"example.com/yarn_exporter.git/internal/record"
@@ -31,11 +31,12 @@ func parametersOf(r *http.Request) *parameters {
 	return p
 }
 
+// note keeps the first mistake. It may be given nil.
+func (p *parameters) note(mistake error) { p.mistake = cmp.Or(p.mistake, mistake) }
+
 // refuse notes what is wrong with a parameter.
 func (p *parameters) refuse(name, format string, arguments ...any) {
-	if p.mistake == nil {
-		p.mistake = fmt.Errorf("the parameter %q is wrong: %s", name, fmt.Sprintf(format, arguments...))
-	}
+	p.note(bill.Mistake{Parameter: name, Problem: fmt.Errorf(format, arguments...)})
 }
 
 // text returns a parameter's value, or "".
@@ -50,8 +51,8 @@ func (p *parameters) text(name string) string {
 // oneOf returns a parameter that must be empty, or one of the choices.
 func (p *parameters) oneOf(name string, choices ...string) string {
 	value := p.text(name)
-	if value != "" && !slices.Contains(choices, value) {
-		p.refuse(name, "it must be one of %s", strings.Join(choices, ", "))
+	if err := bill.CheckChoice(name, value, choices...); err != nil {
+		p.note(err)
 		return ""
 	}
 	return value
@@ -71,27 +72,28 @@ func (p *parameters) number(name string, least, usual, most int) int {
 	return number
 }
 
-// timeRange returns the parameters from and to, and the time zone in which a date begins.
-func (p *parameters) timeRange() (record.Range, *time.Location) {
-	zone, err := time.LoadLocation(p.text("time_zone"))
-	if err != nil {
-		p.refuse("time_zone", "it must be a name such as Europe/Berlin")
-		zone = time.UTC
+// some returns the named parameters.
+func (p *parameters) some(names ...string) url.Values {
+	values := url.Values{}
+	for _, name := range names {
+		values.Set(name, p.text(name))
 	}
-	within := record.Range{From: p.moment("from", zone), To: p.moment("to", zone)}
-	if !within.To.IsZero() && !within.To.After(within.From) {
-		p.refuse("to", "it must be later than \"from\", because the range ends just before it")
-	}
-	return within, zone
+	return values
 }
 
-// moment returns a parameter that is a date or a time, or the zero time.
-func (p *parameters) moment(name string, zone *time.Location) time.Time {
-	moment, err := bill.ParseMoment(p.text(name), zone)
-	if err != nil {
-		p.refuse(name, "%v", err)
-	}
-	return moment
+// timeRange returns the range that the parameters from, to and time_zone give.
+func (p *parameters) timeRange() record.Range {
+	within, _, err := bill.ParseBounds(p.some("from", "to", "time_zone"))
+	p.note(err)
+	return within
+}
+
+// filter returns the parameters that choose applications.
+func (p *parameters) filter() record.Filter {
+	filter, err := bill.ParseFilter(p.some(bill.FilterParameters()...))
+	p.note(err)
+	filter.Range = p.timeRange()
+	return filter
 }
 
 // after returns the position in the parameter cursor, or nil. The cursor must come from a list with the same order.

@@ -59,8 +59,6 @@ func (a *API) present() time.Time {
 func (p *parameters) usageQuery() bill.Query {
 	query, err := bill.ParseQuery(p.values, time.Now(), p.known...)
 	p.known = slices.AppendSeq(p.known, maps.Keys(p.values))
-	if p.mistake == nil {
-		p.mistake = err
-	}
+	p.note(err)
 	return query
 }

@@ -55,32 +55,25 @@ func (r Row) furtherFigures() []figure {
 // jsonForm is the reports of some clusters. It is public.
 type jsonForm struct {
 	// Rows has the keys that were asked for, beside the fixed fields. Totals has a row without keys for each cluster.
-	Rows   []map[string]any `json:"rows"`
-	Totals []map[string]any `json:"totals"`
-	Gaps   []clusterGap     `json:"gaps"`
-	From   time.Time        `json:"from,omitzero"`
-	To     time.Time        `json:"to,omitzero"`
+	Rows   []map[string]any    `json:"rows"`
+	Totals []map[string]any    `json:"totals"`
+	Gaps   []record.ClusterGap `json:"gaps"`
+	From   time.Time           `json:"from,omitzero"`
+	To     time.Time           `json:"to,omitzero"`
 	// Since and ReadUntil are the times between which the record has every one of the clusters.
 	Since     time.Time `json:"since,omitzero"`
 	ReadUntil time.Time `json:"read_until,omitzero"`
 }
 
-type clusterGap struct {
-	Cluster string `json:"cluster,omitempty"`
-	record.Gap
-}
-
 // WriteJSON writes the reports that a query has given.
 func WriteJSON(w io.Writer, query Query, reports []Report) error {
-	form := jsonForm{Rows: []map[string]any{}, Totals: []map[string]any{}, Gaps: []clusterGap{}, From: query.From, To: query.To}
+	form := jsonForm{Rows: []map[string]any{}, Totals: []map[string]any{}, Gaps: []record.ClusterGap{}, From: query.From, To: query.To}
 	for i, r := range reports {
 		for _, row := range r.Rows {
 			form.Rows = append(form.Rows, r.fieldsOf(row, query.By))
 		}
 		form.Totals = append(form.Totals, r.fieldsOf(r.Total, nil))
-		for _, gap := range r.Gaps {
-			form.Gaps = append(form.Gaps, clusterGap{Cluster: r.Cluster, Gap: gap})
-		}
+		form.Gaps = append(form.Gaps, r.GapsOf(r.Cluster)...)
 		if r.Since.After(form.Since) {
 			form.Since = r.Since
 		}
@@ -127,7 +120,7 @@ func WriteCSV(w io.Writer, query Query, reports []Report) error {
 			_ = table.Write(sheet.Defuse(cells))
 		}
 		if len(r.Rows) == 0 && len(r.Gaps) > 0 {
-			_ = table.Write(sheet.Defuse(onlyGaps(r, columns)))
+			_ = table.Write(sheet.Defuse(sheet.OnlyGaps(columns, r.Cluster)))
 		}
 	}
 	table.Flush()
@@ -184,12 +177,4 @@ func (l csvLayout) line(r Report, row Row) (columns, cells []string) {
 	add("cost", cost)
 	add("currency", r.Prices.Currency)
 	return columns, cells
-}
-
-// onlyGaps returns the line of a report that has gaps and nothing else.
-func onlyGaps(r Report, columns []string) []string {
-	cells := make([]string, len(columns))
-	cells[0] = r.Cluster
-	cells[slices.Index(columns, "has_gaps")] = "true"
-	return cells
 }

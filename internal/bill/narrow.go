@@ -12,7 +12,7 @@ import (
 // With returns the query's parameters with one of them changed. An empty value removes it. A new range replaces the old one.
 func (q Query) With(name, value string) url.Values {
 	parameters := maps.Clone(q.Parameters)
-	if slices.Contains(rangeParameters(), name) {
+	if slices.Contains(RangeParameters(), name) {
 		removeRange(parameters)
 	}
 	parameters.Del(name)
@@ -30,7 +30,7 @@ func (q Query) Within(within record.Range) url.Values {
 }
 
 func removeRange(parameters url.Values) {
-	for _, name := range rangeParameters() {
+	for _, name := range RangeParameters() {
 		parameters.Del(name)
 	}
 }
@@ -38,7 +38,7 @@ func removeRange(parameters url.Values) {
 // Filters returns the names of the parameters that choose applications.
 func (q Query) Filters() []string {
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(q.Parameters)), func(name string) bool {
-		return name == "by" || name == "time_zone" || slices.Contains(rangeParameters(), name)
+		return name == "by" || name == "time_zone" || slices.Contains(RangeParameters(), name)
 	})
 }
 

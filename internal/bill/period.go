@@ -4,7 +4,6 @@ import (
 	"errors"
 	"strings"
 	"time"
-	_ "time/tzdata" // The image has no files of time zones.
 
 	"example.com/yarn_exporter.git/internal/record"
 )
@@ -20,13 +19,13 @@ func Periods() []string {
 	return []string{"today", "yesterday", "last_7_days", ThisMonth, "last_month", "this_year", "last_year"}
 }
 
-// periodNamed returns one of the Periods, in the zone of now.
-func periodNamed(name string, now time.Time) (within record.Range, exists bool) {
+// periodNamed returns one of the Periods, in the zone of now. Any other name gives an open range.
+func periodNamed(name string, now time.Time) record.Range {
 	year, month, day := now.Date()
 	start := func(year int, month time.Month, day int) time.Time {
 		return record.StartOfDay(year, month, day, now.Location())
 	}
-	within, exists = map[string]record.Range{
+	return map[string]record.Range{
 		"today":       {From: start(year, month, day), To: start(year, month, day+1)},
 		"yesterday":   {From: start(year, month, day-1), To: start(year, month, day)},
 		"last_7_days": {From: start(year, month, day-7), To: start(year, month, day)},
@@ -35,7 +34,6 @@ func periodNamed(name string, now time.Time) (within record.Range, exists bool) 
 		"this_year":   {From: start(year, 1, 1), To: start(year+1, 1, 1)},
 		"last_year":   {From: start(year-1, 1, 1), To: start(year, 1, 1)},
 	}[name]
-	return within, exists
 }
 
 func parseMonth(text string, zone *time.Location) (record.Range, error) {

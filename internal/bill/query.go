@@ -1,6 +1,7 @@
 package bill
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -10,7 +11,6 @@ import (
 	"time"
 
 	"example.com/yarn_exporter.git/internal/record"
-	"example.com/yarn_exporter.git/internal/yarn"
 )
 
 // maxKeys limits the keys of one report, and the keys that it chooses by.
@@ -21,27 +21,6 @@ type Query struct {
 	record.UsageQuery
 	// Parameters is what the query was read from, without the parameters that are empty or that ParseQuery has left to its caller.
 	Parameters url.Values
-}
-
-// Mistake says what is wrong with one parameter.
-type Mistake struct {
-	Parameter string
-	Problem   error
-}
-
-func (m Mistake) Error() string {
-	return fmt.Sprintf("the parameter %q is wrong: %v", m.Parameter, m.Problem)
-}
-
-// rangeParameters returns the parameters that give the range.
-func rangeParameters() []string { return []string{"period", "month", "from", "to"} }
-
-// filterFields returns the field of each parameter that is a filter.
-func (q *Query) filterFields() map[string]*string {
-	return map[string]*string{
-		"user": &q.User, "queue": &q.Queue, "job": &q.Job, "type": &q.Type, "tag": &q.Tag, "outcome": &q.Outcome, "cause": &q.Cause,
-		"error": &q.Error, "message": &q.Message, "remedy": &q.Remedy, "node": &q.Node, "q": &q.Text,
-	}
 }
 
 // ParseQuery reads the parameters of /api/v1/usage. The periods count from now, which also becomes the query's Now.
@@ -69,53 +48,32 @@ func ParseQuery(parameters url.Values, now time.Time, others ...string) (Query, 
 			q.Parameters.Set(name, value)
 		}
 	}
-	q.Node = strings.ToLower(q.Node)
-	err := q.readRange()
-	return q, err
+	var filterErr, boundsErr error
+	q.Filter, filterErr = ParseFilter(q.Parameters)
+	q.Range, q.Zone, boundsErr = ParseBounds(q.Parameters)
+	periodErr := q.readPeriod()
+	return q, cmp.Or(filterErr, periodErr, boundsErr)
 }
 
+// set reads a parameter that only a report has, and refuses one that is not known.
 func (q *Query) set(name, value string, others []string) (err error) {
-	fields := q.filterFields()
+	shared := slices.Concat(FilterParameters(), RangeParameters(), []string{"time_zone"})
 	switch {
-	case fields[name] != nil:
-		*fields[name] = value
-		return checkFilter(name, value)
 	case name == "by":
 		q.By, err = parseKeys(value)
 		return err
 	case name == "without":
 		return q.setWithout(value)
-	case name == "time_zone":
-		zone, err := time.LoadLocation(value)
-		if err != nil {
-			return errors.New("it must be a name such as Europe/Berlin")
-		}
-		q.Zone = zone
 	case strings.HasPrefix(name, record.TagKey) && name != record.TagKey:
 		if value != "" {
 			q.Having[name] = value
 		}
-	case !slices.Contains(rangeParameters(), name):
-		known := slices.Concat(others, rangeParameters(), []string{"by", "without", "time_zone", "tag:NAME"})
-		known = slices.AppendSeq(known, maps.Keys(fields))
+	case !slices.Contains(shared, name):
+		known := slices.Concat(others, shared, []string{"by", "without", "tag:NAME"})
 		slices.Sort(known)
 		return fmt.Errorf("this route has only %s", strings.Join(known, ", "))
 	}
 	return nil
-}
-
-func checkFilter(name, value string) error {
-	var choices []string
-	switch name {
-	case "outcome":
-		choices = []string{yarn.Succeeded, yarn.Failed, yarn.Killed, record.UnknownOutcome, record.Unfinished}
-	case "cause":
-		choices = yarn.OutcomeCauses()
-	}
-	if value == "" || choices == nil || slices.Contains(choices, value) {
-		return nil
-	}
-	return fmt.Errorf("it must be one of %s", strings.Join(choices, ", "))
 }
 
 func parseKeys(list string) (keys []string, err error) {
@@ -147,7 +105,8 @@ func (q *Query) setWithout(list string) error {
 	return err
 }
 
-func (q *Query) readRange() (err error) {
+// readPeriod reads the parameters that give the range by its name.
+func (q *Query) readPeriod() (err error) {
 	period := q.Parameters.Get("period")
 	month := q.Parameters.Get("month")
 	hasBounds := q.Parameters.Has("from") || q.Parameters.Has("to")
@@ -160,26 +119,9 @@ func (q *Query) readRange() (err error) {
 		if q.Range, err = parseMonth(month, q.Zone); err != nil {
 			return Mistake{"month", err}
 		}
-		return nil
 	case period != "":
-		var exists bool
-		if q.Range, exists = periodNamed(period, q.Now.In(q.Zone)); !exists {
-			return Mistake{"period", fmt.Errorf("it must be one of %s", strings.Join(Periods(), ", "))}
-		}
-		return nil
-	}
-	return q.readBounds()
-}
-
-func (q *Query) readBounds() (err error) {
-	if q.From, err = ParseMoment(q.Parameters.Get("from"), q.Zone); err != nil {
-		return Mistake{"from", err}
-	}
-	if q.To, err = ParseMoment(q.Parameters.Get("to"), q.Zone); err != nil {
-		return Mistake{"to", err}
-	}
-	if !q.To.IsZero() && !q.To.After(q.From) {
-		return Mistake{"to", errors.New(`it must be later than "from", because the range ends just before it`)}
+		q.Range = periodNamed(period, q.Now.In(q.Zone))
+		return CheckChoice("period", period, Periods()...)
 	}
 	return nil
 }

@@ -64,19 +64,3 @@ func (t Terms) InWords() string {
 	}
 	return strings.Join(terms, "; ")
 }
-
-// Time converts a time in seconds. Zero gives the zero time.
-func Time(seconds float64) time.Time {
-	if seconds == 0 {
-		return time.Time{}
-	}
-	return time.UnixMilli(int64(seconds*1000 + 0.5)).UTC()
-}
-
-// Seconds is the reverse of Time.
-func Seconds(t time.Time) float64 {
-	if t.IsZero() {
-		return 0
-	}
-	return float64(t.UnixMilli()) / 1000
-}

@@ -92,7 +92,7 @@ func (t *Tracker) TakePast(job *Job, past Past) {
 		isNewest := job.Last == nil || run.Finished > job.Last.Finished
 		switch {
 		case job.Last != nil && job.Last.ID == run.ID:
-		case run.Outcome == Vanished && (isNewest || job.indexOf(run.ID) >= 0):
+		case run.Outcome == yarn.UnknownOutcome && (isNewest || job.indexOf(run.ID) >= 0):
 			// The record gives up a run that no list has, even if ACLs only hide it.
 			past.Unfinished = append(past.Unfinished, Unfinished{
 				ID: run.ID, User: run.User, Type: run.Type, Submitted: run.Submitted, HadContainer: run.HadContainer, SeenAt: run.Finished,

@@ -8,8 +8,6 @@ import (
 )
 
 const (
-	// Vanished is the outcome of a run that Hadoop forgot before it was seen to end.
-	Vanished = "unknown"
 	// maxTries limits History.Tries.
 	maxTries = 100
 	// longestUnseen is for how many seconds a run can be out of sight, and still be known not to have done its work in that time.

@@ -131,7 +131,7 @@ func (j *Job) takeEnded(run *Run) {
 // giveUp ends a missing run whose end will never be read.
 func (j *Job) giveUp(run Unfinished) {
 	j.takeEnded(&Run{
-		ID: run.ID, User: run.User, Type: run.Type, Outcome: Vanished, HadContainer: run.HadContainer,
+		ID: run.ID, User: run.User, Type: run.Type, Outcome: yarn.UnknownOutcome, HadContainer: run.HadContainer,
 		Submitted: run.Submitted, Finished: run.MissingSince, TimesAreRough: true,
 	})
 }

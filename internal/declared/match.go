@@ -7,6 +7,7 @@ import (
 	"github.com/tidwall/match"
 
 	"example.com/yarn_exporter.git/internal/jobname"
+	"example.com/yarn_exporter.git/internal/yarn"
 )
 
 const (
@@ -74,7 +75,7 @@ func (m Match) fitsApartFromJob(app Identity) bool {
 }
 
 func (app Identity) job() string {
-	return jobname.Of(app.Name, app.Type, strings.FieldsFunc(app.Tags, func(r rune) bool { return r == ',' }))
+	return jobname.Of(app.Name, app.Type, yarn.SplitTags(app.Tags))
 }
 
 // isSameQueue allows either side to lack the beginning of the path. Up to Hadoop 3.3, an application may give only its leaf.
@@ -161,7 +162,7 @@ func (x *Index[T]) Find(app Identity) (found []T) {
 		try(ofUser[app.job()])
 	}
 	if len(x.byTag) > 0 && app.Tags != "" {
-		tags := strings.Split(strings.ToLower(app.Tags), ",")
+		tags := yarn.SplitTags(strings.ToLower(app.Tags))
 		slices.Sort(tags)
 		for _, tag := range slices.Compact(tags) {
 			try(x.byTag[tag])

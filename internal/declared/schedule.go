@@ -7,7 +7,6 @@ import (
 	"regexp"
 	"strings"
 	"time"
-	_ "time/tzdata" // The image has no files of time zones.
 
 	"github.com/robfig/cron/v3"
 )

@@ -43,7 +43,7 @@ func isWeekday(t time.Time) bool { return t.Weekday() != time.Saturday && t.Week
 func TestOnlyEnoughWholeRunsMakeAnythingUsual(t *testing.T) {
 	runs := runsAt(beats(day, 10, nil)...)
 	runs[0].Finished = runs[0].Finished.Add(9 * time.Hour)
-	runs[5].Outcome, runs[6].Outcome, runs[7].Outcome, runs[8].Outcome = yarn.Failed, yarn.Killed, record.UnknownOutcome, ""
+	runs[5].Outcome, runs[6].Outcome, runs[7].Outcome, runs[8].Outcome = yarn.Failed, yarn.Killed, yarn.UnknownOutcome, ""
 	runs[9] = record.Application{Outcome: yarn.Succeeded, Amounts: record.Amounts{MemoryByteSeconds: math.NaN()}}
 	usual := UsualOf(runs, nil)
 	want := Typical[time.Duration]{Median: 9 * time.Second, Low: 9 * time.Second, High: 9*time.Hour + 9*time.Second, Runs: 5}

@@ -34,7 +34,7 @@ func (c *Cluster) updateApplications(now time.Time) {
 	acceptedOrRunning := 0.0
 	for _, app := range c.Replies.Applications.List {
 		// An application's start time plus its age is the current time by Hadoop's clock.
-		c.HadoopAhead = yarn.Either(app.Started+app.Age-Seconds(now), c.HadoopAhead)
+		c.HadoopAhead = yarn.Either(app.Started+app.Age-yarn.Seconds(now), c.HadoopAhead)
 		if app.State == "running" || app.State == "accepted" {
 			acceptedOrRunning++
 		}

@@ -18,10 +18,9 @@ const (
 
 // HadoopTime converts a time to Hadoop's clock, in seconds since the epoch.
 // Until the difference between the two clocks is known, HadoopTime assumes that they agree.
-func (c *Cluster) HadoopTime(t time.Time) float64 { return Seconds(t) + yarn.Either(c.HadoopAhead, 0) }
-
-// Seconds returns a time in seconds since the epoch.
-func Seconds(t time.Time) float64 { return float64(t.UnixMilli()) / 1000 }
+func (c *Cluster) HadoopTime(t time.Time) float64 {
+	return yarn.Seconds(t) + yarn.Either(c.HadoopAhead, 0)
+}
 
 // Later returns the later of two times.
 func Later(a, b time.Time) time.Time {

@@ -2,6 +2,7 @@ package record
 
 import (
 	"math"
+	"time"
 
 	"example.com/yarn_exporter.git/internal/yarn"
 )
@@ -18,6 +19,12 @@ type Amounts struct {
 
 // AreKnown is false if the amounts are NaN, as those of an application from state format 1 are.
 func (a Amounts) AreKnown() bool { return yarn.Known(a.MemoryByteSeconds) }
+
+// GiBHours returns the memory for people. A bill needs exact numbers, and so counts with a Tally.
+func (a Amounts) GiBHours() float64 { return a.MemoryByteSeconds / (1 << 30) / time.Hour.Seconds() }
+
+// VCoreHours is like GiBHours.
+func (a Amounts) VCoreHours() float64 { return a.VCoreSeconds / time.Hour.Seconds() }
 
 // largestAmount limits an amount from Hadoop, so that a sum of amounts still fits in an integer.
 // It is more than a year of 2 PiB of memory.

@@ -7,9 +7,6 @@ import (
 	"example.com/yarn_exporter.git/internal/finding"
 )
 
-// UnknownOutcome is the outcome of an application that Hadoop forgot before it was seen to end.
-const UnknownOutcome = "unknown"
-
 // Application is what the record has of one application. Its JSON form is public.
 type Application struct {
 	ID   string `json:"id"`

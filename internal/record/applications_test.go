@@ -168,7 +168,7 @@ func TestAnApplicationThatVanishesMayComeBack(t *testing.T) {
 	later := newYear.Add(time.Hour)
 	written(t, c, Changes{Readings: []Reading{readingAt(1, newYear, later, ""), readingAt(2, newYear, later, ""), readingAt(3, newYear, later, "")}})
 	written(t, c, Changes{Vanished: []string{"application_1_1"}, Unfinished: []string{"application_1_1", "application_1_2"}})
-	unknown := ApplicationQuery{Filter: Filter{Outcome: UnknownOutcome, Range: Range{From: later, To: later.Add(time.Second)}}}
+	unknown := ApplicationQuery{Filter: Filter{Outcome: yarn.UnknownOutcome, Range: Range{From: later, To: later.Add(time.Second)}}}
 	if got := idsOf(t, c, unknown); got != "31" {
 		t.Error(got)
 	}

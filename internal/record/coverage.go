@@ -20,6 +20,20 @@ type Coverage struct {
 	LacksApplications bool
 }
 
+// ClusterGap is a gap in a reply that may be about several clusters. Its JSON form is public.
+type ClusterGap struct {
+	Cluster string `json:"cluster,omitempty"`
+	Gap
+}
+
+// GapsOf returns the gaps with their cluster's name, which may be empty.
+func (c Coverage) GapsOf(cluster string) (gaps []ClusterGap) {
+	for _, gap := range c.Gaps {
+		gaps = append(gaps, ClusterGap{Cluster: cluster, Gap: gap})
+	}
+	return gaps
+}
+
 // Coverage returns how much of a range the record has. The present, now, is zero if the cluster is not live.
 func (c *Cluster) Coverage(ctx context.Context, within Range, now time.Time) (coverage Coverage, err error) {
 	err = c.read(ctx, func(r *reading) error {

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"example.com/yarn_exporter.git/internal/finding"
+	"example.com/yarn_exporter.git/internal/yarn"
 )
 
 // shortImport is how long reads wait for an import. After that they fail at once, so that a long import holds up no start.
@@ -145,7 +146,7 @@ func (i *Import) AddApplication(a EarlierApplication) error {
 	var key int64
 	_, err := i.t.get("import_application", []any{
 		i.t.cluster, a.ID, a.User, a.Name, a.Queue, milliseconds(a.Submitted), milliseconds(a.Finished), ended,
-		cmp.Or(a.Outcome, UnknownOutcome), a.Cause, message, remedyOf(a.Failure), failure,
+		cmp.Or(a.Outcome, yarn.UnknownOutcome), a.Cause, message, remedyOf(a.Failure), failure,
 	}, &key)
 	if err != nil {
 		return err

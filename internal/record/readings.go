@@ -3,6 +3,8 @@ package record
 import (
 	"cmp"
 	"database/sql"
+
+	"example.com/yarn_exporter.git/internal/yarn"
 )
 
 // blamedNode is the number under which the table attempts has the node that a failure is blamed on.
@@ -22,7 +24,7 @@ type storedApplication struct {
 }
 
 func (s *storedApplication) wasSeenToEnd() bool {
-	return s.outcome != "" && s.outcome != UnknownOutcome
+	return s.outcome != "" && s.outcome != yarn.UnknownOutcome
 }
 
 // mayBeOfFormat1 tells whether the row may still lack its type and its tags. Any other row has usage once it has been seen to end.
@@ -271,7 +273,7 @@ func (t *transaction) closeVanished(find string, ids []string) error {
 		return err
 	}
 	for key, ended := range lastSeen {
-		if err := t.exec("close_application", key, ended, UnknownOutcome); err != nil {
+		if err := t.exec("close_application", key, ended, yarn.UnknownOutcome); err != nil {
 			return err
 		}
 		if err := t.passEndOn(key, ended); err != nil {

@@ -84,7 +84,5 @@ func (t *textWriter) recorded(app *record.Application) {
 
 // Used writes an amount of usage for people.
 func Used(amounts record.Amounts) string {
-	const secondsInHour = 3600
-	gibHours := amounts.MemoryByteSeconds / (1 << 30) / secondsInHour
-	return fmt.Sprintf("%.2f GiB-hours, %.2f vcore-hours", gibHours, amounts.VCoreSeconds/secondsInHour)
+	return fmt.Sprintf("%.2f GiB-hours, %.2f vcore-hours", amounts.GiBHours(), amounts.VCoreHours())
 }

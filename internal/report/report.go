@@ -142,7 +142,7 @@ func (r *Report) summarizeApplication(bulk *snapshot.Bulk) {
 		}
 	case bulk.FocusEnded != "":
 		r.Summary = bulk.FocusEnded
-	case listedAt < 0 && r.Record != nil && r.Record.Outcome != "" && r.Record.Outcome != record.UnknownOutcome:
+	case listedAt < 0 && r.Record != nil && r.Record.Outcome != "" && r.Record.Outcome != yarn.UnknownOutcome:
 		r.Summary = describeRecordedEnd(r.Record)
 	case waitAt >= 0:
 		r.Summary = r.Findings[waitAt].Summary.String()

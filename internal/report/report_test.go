@@ -35,7 +35,7 @@ func TestTheRecordAnswersForAnApplicationThatHadoopHasForgotten(t *testing.T) {
 	failure := finding.ApplicationFailed.New(finding.Finding{Application: "app", Summary: finding.Say("app failed: a JVM ran out of heap")})
 	for want, recorded := range map[string]*record.Application{
 		"UNKNOWN: app is not known":                                       nil,
-		"UNKNOWN: app is not known: Hadoop has forgotten it":              {ID: "app", Outcome: record.UnknownOutcome},
+		"UNKNOWN: app is not known: Hadoop has forgotten it":              {ID: "app", Outcome: yarn.UnknownOutcome},
 		"HEALTHY: app was killed by bob\\x1b":                             {ID: "app", Outcome: yarn.Killed, KilledBy: "bob\x1b"},
 		"HEALTHY: No fault in the cluster, but app failed: a JVM ran out": {ID: "app", Outcome: yarn.Failed, Failure: &failure},
 	} {

@@ -51,6 +51,11 @@ type Snapshot struct {
 	Node *Node
 }
 
+// RecordTime converts one of the snapshot's times from Hadoop to the time that the record has for it. It is zero if that is not known.
+func (s *Snapshot) RecordTime(seconds float64) time.Time {
+	return yarn.ShiftedTime(seconds, s.HadoopBehind)
+}
+
 // Host is a host of the cluster.
 type Host struct{ Name, Rack, Partition, State string }
 

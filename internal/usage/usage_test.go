@@ -32,13 +32,13 @@ func newBooks(limit int) *books { return &books{Ledger: Ledger{Limit: limit, Out
 func (b *books) unfinished(now time.Time, apps ...yarn.Application) {
 	hasEnded := func(id string) bool { return b.ended[id] }
 	for i := range apps {
-		apps[i].Started = observe.Seconds(now) - apps[i].Age
+		apps[i].Started = yarn.Seconds(now) - apps[i].Age
 	}
-	b.TakeUnfinished(now, UnfinishedList{Applications: apps, HadoopNow: observe.Seconds(now), PathOf: asNamed, HasEnded: hasEnded})
+	b.TakeUnfinished(now, UnfinishedList{Applications: apps, HadoopNow: yarn.Seconds(now), PathOf: asNamed, HasEnded: hasEnded})
 }
 
 func (b *books) finished(now time.Time, apps ...yarn.Ended) {
-	seconds := observe.Seconds(now)
+	seconds := yarn.Seconds(now)
 	list := EndedList{Applications: apps, To: seconds, HadoopNow: seconds, IsBeforeStart: b.ended == nil, QueueOf: asListed}
 	if b.ended == nil {
 		b.ended = map[string]bool{}
@@ -78,7 +78,7 @@ func TestEachSecondOfOurTimeIsChargedOnce(t *testing.T) {
 				id, seconds := fmt.Sprint(i), float64(min(now, j.until)-j.from)
 				spent := yarn.Spent{Allocated: yarn.Resources{Memory: seconds}, StartDelay: 1}
 				if j.until <= now {
-					finished := observe.Seconds(at(j.until))
+					finished := yarn.Seconds(at(j.until))
 					ended = append(ended, yarn.Ended{ID: id, User: id, Outcome: yarn.Outcome{Queue: queue}, Started: finished - seconds, Finished: finished, Spent: spent})
 				} else if j.from <= now {
 					if setBack {
@@ -197,7 +197,7 @@ func TestALongJobIsChargedAgainOnceAFailoverHasSettled(t *testing.T) {
 	if total := entries.Readings[len(entries.Readings)-1].Total; total.Allocated.Memory != 1e6+900+3000-1000-recoveryTime.Seconds() || total.PreemptedMemory != 0 {
 		t.Errorf("the record gets %+v", total)
 	}
-	if want := (Gap{From: observe.Seconds(at(1000)), To: observe.Seconds(at(1600)), Reason: Failover}); len(entries.Gaps) != 1 || entries.Gaps[0] != want {
+	if want := (Gap{From: yarn.Seconds(at(1000)), To: yarn.Seconds(at(1600)), Reason: Failover}); len(entries.Gaps) != 1 || entries.Gaps[0] != want {
 		t.Errorf("gaps: %+v", entries.Gaps)
 	}
 }
@@ -236,7 +236,7 @@ func TestALargeListRecordsFewReadingsButEachHour(t *testing.T) {
 	}
 	around := map[float64]int{}
 	for _, reading := range list(nextHour.Add(time.Second)) {
-		around[reading.At-observe.Seconds(nextHour)]++
+		around[reading.At-yarn.Seconds(nextHour)]++
 	}
 	if around[1] != count || around[-60] < count-routineReadings {
 		t.Errorf("readings by their distance from the hour: %v", around)

@@ -28,20 +28,20 @@ type applicationRow struct {
 }
 
 // GiBHours writes the memory that the application has used.
-func (row applicationRow) GiBHours() string { return hoursOf(row.Used.MemoryByteSeconds / (1 << 30)) }
+func (row applicationRow) GiBHours() string { return amountIfKnown(row.Used.GiBHours()) }
 
 // VCoreHours writes the vcores that the application has used.
-func (row applicationRow) VCoreHours() string { return hoursOf(row.Used.VCoreSeconds) }
+func (row applicationRow) VCoreHours() string { return amountIfKnown(row.Used.VCoreHours()) }
 
-func hoursOf(seconds float64) string {
-	if !yarn.Known(seconds) {
+func amountIfKnown(hours float64) string {
+	if !yarn.Known(hours) {
 		return "?"
 	}
-	return amount(decimal.NewFromFloat(seconds / time.Hour.Seconds()))
+	return amount(decimal.NewFromFloat(hours))
 }
 
 func applicationList() listKind {
-	outcomes := []string{record.Unfinished, yarn.Succeeded, yarn.Failed, yarn.Killed, record.UnknownOutcome}
+	outcomes := []string{record.Unfinished, yarn.Succeeded, yarn.Failed, yarn.Killed, yarn.UnknownOutcome}
 	return listKind{
 		path: "applications", one: "application", many: "applications", hasRange: true, numbers: []string{"depth"},
 		usualOrder: "waiting, largest, then last to end",

@@ -10,6 +10,7 @@ import (
 	"example.com/yarn_exporter.git/internal/finding"
 	"example.com/yarn_exporter.git/internal/jobs"
 	"example.com/yarn_exporter.git/internal/record"
+	"example.com/yarn_exporter.git/internal/yarn"
 )
 
 // declaredRow is one declared job.
@@ -31,7 +32,7 @@ func (r declaredRow) Tone() string {
 }
 
 // Time converts one of the state's times.
-func (declaredRow) Time(seconds float64) time.Time { return declared.Time(seconds) }
+func (declaredRow) Time(seconds float64) time.Time { return yarn.Time(seconds) }
 
 // declaredRows returns the declared jobs that keep allows, the most serious first.
 func (p *page) declaredRows(keep func(declared.State) bool) []declaredRow {

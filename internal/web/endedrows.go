@@ -19,7 +19,7 @@ func endedRow(app record.Application) applicationRow {
 	row.Submitted = app.Submitted
 	row.Used = app.Amounts
 	switch {
-	case app.Outcome == record.UnknownOutcome:
+	case app.Outcome == yarn.UnknownOutcome:
 		row.Detail = "Hadoop forgot it before its end was read"
 	case app.Error != "":
 		row.Detail = asWords(app.Error)

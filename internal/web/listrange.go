@@ -10,7 +10,7 @@ import (
 	"example.com/yarn_exporter.git/internal/record"
 )
 
-func rangeParameters() []string { return []string{"period", "month", "from", "to", "last_day"} }
+func rangeParameters() []string { return append(bill.RangeParameters(), "last_day") }
 
 // readRange reads the range as the API does. People name the last day of a range, so the form gives last_day, which becomes "to".
 func (l *listing) readRange() error {

@@ -308,7 +308,7 @@ func TestApplicationsAndJobsSortByNameUserAndState(t *testing.T) {
 	s := busySite(t)
 	s.cluster.Bulk.Applications.List[5].Name = "Mill"
 	end := s.midnight.Add(-400 * time.Hour)
-	app := record.Application{ID: idOf(301), User: "Zoe", Name: "Merge", Submitted: end, Ended: end, Outcome: record.UnknownOutcome}
+	app := record.Application{ID: idOf(301), User: "Zoe", Name: "Merge", Submitted: end, Ended: end, Outcome: yarn.UnknownOutcome}
 	s.cluster.History.Record().Write(record.Changes{Readings: []record.Reading{{Application: app, At: end}}}, nil)
 	if err := s.cluster.History.Flush(); err != nil {
 		t.Fatal(err)

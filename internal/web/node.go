@@ -6,7 +6,6 @@ import (
 
 	"example.com/yarn_exporter.git/internal/finding"
 	"example.com/yarn_exporter.git/internal/record"
-	"example.com/yarn_exporter.git/internal/yarn"
 )
 
 // failedRowsOfNode is the number of failed applications on a node's page.
@@ -54,9 +53,7 @@ func nodePage(p *page) any {
 	if node := p.node(host); node != nil {
 		body.Node = &nodeRow{Node: node}
 		body.Others = containersBeside(ams, node)
-		if yarn.Known(node.LastHealthUpdate) {
-			body.Checked = time.Unix(int64(node.LastHealthUpdate), 0).Add(p.HadoopBehind)
-		}
+		body.Checked = p.RecordTime(node.LastHealthUpdate)
 	}
 	return body
 }

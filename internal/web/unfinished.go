@@ -26,7 +26,7 @@ type unfinished struct {
 	// queue is the full path, where that is known.
 	queue string
 	// submitted is Started, on the time line of the record.
-	submitted float64
+	submitted time.Time
 	// wait is nil unless the application waits.
 	wait *finding.Finding
 }
@@ -54,7 +54,7 @@ func (u *unfinished) reasons() string {
 func (u *unfinished) valueFor(sort string) float64 {
 	switch sort {
 	case "submitted":
-		return 1000 * u.submitted
+		return float64(max(0, u.submitted.UnixMilli()))
 	case "memory_byte_seconds":
 		return u.Spent.Allocated.Memory / yarn.MiB
 	case "vcore_seconds":
@@ -127,7 +127,7 @@ func (c Cluster) unfinishedBut(ended map[string]bool) (rows []unfinished) {
 		}
 	}
 	for i := range rows {
-		rows[i].submitted = rows[i].Started + c.HadoopBehind.Seconds()
+		rows[i].submitted = c.RecordTime(rows[i].Started)
 	}
 	slices.SortFunc(rows[waiting:], func(a, b unfinished) int {
 		return cmp.Or(cmp.Compare(b.held().Memory, a.held().Memory), compareNames(a.ID, b.ID))
@@ -137,7 +137,7 @@ func (c Cluster) unfinishedBut(ended map[string]bool) (rows []unfinished) {
 
 // matches applies the record's filter to an unfinished application, but for the range, the text and the catalog's fields.
 func (u *unfinished) matches(f *record.Filter) bool {
-	tags := func() []string { return strings.Split(u.Tags, ",") }
+	tags := func() []string { return yarn.SplitTags(u.Tags) }
 	return (isAllowed(f.Queue, u.queue) || f.WithQueuesBelow && isInQueue(u.queue, f.Queue)) &&
 		isAllowed(f.Outcome, record.Unfinished) && f.Cause == "" && f.Error == "" &&
 		(f.Tag == "" || slices.Contains(tags(), f.Tag)) &&
@@ -149,9 +149,7 @@ func (p *page) unfinishedRow(u *unfinished) applicationRow {
 		ID: u.ID, Name: u.Name, User: u.User, Queue: u.queue, State: u.State, Memory: u.held().Memory, Waits: u.wait != nil,
 		Used: record.Amounts{MemoryByteSeconds: u.Spent.Allocated.Memory, VCoreSeconds: u.Spent.Allocated.VCores},
 	}
-	if u.Started > 0 {
-		row.Submitted = time.UnixMilli(int64(1000 * u.submitted))
-	}
+	row.Submitted = u.submitted
 	if u.wait != nil {
 		row.Detail = "waits for " + words.Duration(p.WaitsSeen.Sub(u.wait.Since)) + ": " + u.reasons()
 	}

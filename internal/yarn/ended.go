@@ -7,6 +7,9 @@ const (
 	Killed    = "killed"
 )
 
+// UnknownOutcome stands for the result of an application that Hadoop forgot before it was seen to end.
+const UnknownOutcome = "unknown"
+
 // The values of Outcome.Cause, which say why an application did not succeed. An application that succeeded has NoCause,
 // unless its diagnostics say that a part of its work failed.
 const (

@@ -21,7 +21,7 @@ func TestOnlyRecentFailuresAreFindings(t *testing.T) {
 		"application_1_2": {Result: yarn.Killed, Cause: yarn.KilledByUser},
 		"application_1_3": {Result: yarn.Killed, Cause: yarn.TimedOut},
 	} {
-		w.Ended = append(w.Ended, yarn.Ended{ID: id, Outcome: outcome, Finished: observe.Seconds(detecttest.Start) - 600})
+		w.Ended = append(w.Ended, yarn.Ended{ID: id, Outcome: outcome, Finished: yarn.Seconds(detecttest.Start) - 600})
 	}
 	r := detecttest.New(w, Detector)
 	if got := r.Poll(1).Found(); got != "application_failed timeout application_1_3" {
@@ -78,7 +78,7 @@ func TestWhatTheDiagnosticsAloneMakeAFinding(t *testing.T) {
 		{yarn.Succeeded, "Session stats:submittedDAGs=1, successfulDAGs=1, failedDAGs=0, killedDAGs=0", ""},
 		{yarn.Failed, "Error launching appattempt_1_1_2. Got exception: x\nThis token is expired. current time is 2", "clock_skew n1"},
 	} {
-		app := yarn.Ended{ID: "application_1_1", AM: yarn.AM{Host: "n1"}, Finished: observe.Seconds(detecttest.Start)}
+		app := yarn.Ended{ID: "application_1_1", AM: yarn.AM{Host: "n1"}, Finished: yarn.Seconds(detecttest.Start)}
 		app.Result = c.result
 		app.Exit, app.Cause = cause.OfApplication("", c.result, c.diagnostics)
 		w := detecttest.NewWorld(detecttest.GiB(8))

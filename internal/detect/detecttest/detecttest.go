@@ -32,7 +32,7 @@ func New(world *World, detectors ...detect.Detector) *Rig {
 	settings := observe.Settings{PollInterval: PollInterval, CachePeriod: 10 * time.Second}
 	r := &Rig{World: world, Now: Start, Asked: map[string]int{}}
 	r.Runner = detect.NewRunner(detect.Options{Settings: settings, NoActivities: world.NoActivities}, detectors...)
-	r.Runner.Reset(observe.Seconds(Start.Add(-time.Hour)))
+	r.Runner.Reset(yarn.Seconds(Start.Add(-time.Hour)))
 	return r
 }
 
@@ -43,7 +43,7 @@ func (r *Rig) Poll(polls int) *Rig {
 		endings := r.Runner.Cluster.Endings
 		endings.Current = true
 		for _, app := range r.Ended {
-			endings.Add(observe.EndingOf(app, r.Now, observe.Seconds(r.Now)))
+			endings.Add(observe.EndingOf(app, r.Now, yarn.Seconds(r.Now)))
 		}
 		for range PollInterval / time.Second {
 			r.runOneSecond(replies)

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"time"
 
-	"example.com/yarn_exporter.git/internal/observe"
 	"example.com/yarn_exporter.git/internal/yarn"
 )
 
@@ -26,7 +25,7 @@ func (w *World) replies(now time.Time) yarn.Cluster {
 		Scheduler: scheduler, LastScheduler: scheduler, Nodes: &yarn.Nodes{}, Applications: &yarn.Applications{},
 		Totals: &yarn.Totals{Nodes: map[string]float64{}},
 		SchedulerBeans: &yarn.Beans{ByName: map[string]yarn.Bean{
-			"JvmMetrics": bean(figures{"MemHeapUsedM": observe.Seconds(now), "MemNonHeapUsedM": 0, "GcCount": 0}),
+			"JvmMetrics": bean(figures{"MemHeapUsedM": yarn.Seconds(now), "MemNonHeapUsedM": 0, "GcCount": 0}),
 			"CapacitySchedulerMetrics": bean(figures{
 				"NodeUpdateNumOps": w.handled, "CommitFailureNumOps": w.rejected, "CommitSuccessNumOps": 0,
 			}),
@@ -42,7 +41,7 @@ func (w *World) replies(now time.Time) yarn.Cluster {
 	}
 	for _, app := range w.Apps {
 		listed := app.Application
-		listed.Age = observe.Seconds(now) - app.Started
+		listed.Age = yarn.Seconds(now) - app.Started
 		listed.Partitions = slices.Clone(app.Partitions)
 		c.Applications.List = append(c.Applications.List, listed)
 		if app.Reserved.Any() {
@@ -68,7 +67,7 @@ func (w *World) renewSignsOfLife(now time.Time) {
 		if w.Pulse != nil {
 			node.Pulse = w.Pulse(node, now)
 		} else {
-			node.LastHealthUpdate = observe.Seconds(now)
+			node.LastHealthUpdate = yarn.Seconds(now)
 		}
 	}
 }
@@ -97,7 +96,7 @@ func (w *World) reply(now time.Time, source, subject string) any {
 		return &yarn.Activity{Visited: yarn.Unknown()}
 	case source == "activities":
 		visit := w.Visit
-		visit.Visited = observe.Seconds(now) + 1
+		visit.Visited = yarn.Seconds(now) + 1
 		visit.StuckApplication = w.StuckOn[subject]
 		return &visit
 	case source == "threads" && w.Threads != nil:

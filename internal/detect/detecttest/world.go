@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"time"
 
-	"example.com/yarn_exporter.git/internal/observe"
 	"example.com/yarn_exporter.git/internal/yarn"
 )
 
@@ -69,7 +68,7 @@ type App struct {
 
 // NewWorld returns a World with the queues root and root.a. Each queue may use the whole capacity.
 func NewWorld(capacity yarn.Resources) *World {
-	info := &yarn.Info{StartedOn: observe.Seconds(Start.Add(-time.Hour)), HAState: "active", Version: "3.4.1"}
+	info := &yarn.Info{StartedOn: yarn.Seconds(Start.Add(-time.Hour)), HAState: "active", Version: "3.4.1"}
 	w := &World{StuckOn: map[string]string{}, Managers: []yarn.Manager{{Info: info}}, Assigned: 1, Settings: yarn.Settings{}}
 	w.AddQueue("root", capacity).Leaf = false
 	w.AddQueue("root.a", capacity)
@@ -102,7 +101,7 @@ func (w *World) AddNode(capacity, used yarn.Resources) *yarn.Node {
 // AddApp adds a running application of the user alice in the queue root.a. The application wants one container of each given size.
 func (w *World) AddApp(id string, wants ...yarn.Resources) *App {
 	app := &App{Application: yarn.Application{
-		ID: id, User: "alice", Queue: "root.a", State: "running", Started: observe.Seconds(Start),
+		ID: id, User: "alice", Queue: "root.a", State: "running", Started: yarn.Seconds(Start),
 		Partitions: []yarn.Usage{{Partition: yarn.DefaultPartition}},
 	}}
 	for _, size := range wants {

@@ -68,7 +68,7 @@ func (s *story) at(seconds float64) string {
 	if s.job.SucceedBy != nil {
 		zone = s.job.SucceedBy.Zone()
 	}
-	return declared.Time(seconds).In(zone).Format("2 Jan 15:04:05 MST")
+	return yarn.Time(seconds).In(zone).Format("2 Jan 15:04:05 MST")
 }
 
 func (s *story) tellOfPresentRun(run *declared.Unfinished, wait *finding.Finding, waitsNow bool) {
@@ -159,7 +159,7 @@ func verbOf(run *declared.Run) string {
 		return "ended as SUCCEEDED"
 	case yarn.Killed:
 		return "was killed"
-	case declared.Vanished:
+	case yarn.UnknownOutcome:
 		return "was found to be gone"
 	}
 	return "failed"
@@ -169,7 +169,7 @@ func verbOf(run *declared.Run) string {
 func (s *story) endOf(run *declared.Run) (how, remedy finding.Sentence) {
 	id := finding.Application(run.ID)
 	switch {
-	case run.Outcome == declared.Vanished:
+	case run.Outcome == yarn.UnknownOutcome:
 		return finding.Say("Hadoop has forgotten %s", id), finding.Say("Check that its work has ended, and then submit it again. " +
 			"A ResourceManager without recovery loses its applications when it restarts.")
 	case run.Outcome == yarn.Succeeded && s.kind == &finding.JobOverdue:

@@ -7,6 +7,7 @@ import (
 
 	"example.com/yarn_exporter.git/internal/declared"
 	"example.com/yarn_exporter.git/internal/finding"
+	"example.com/yarn_exporter.git/internal/yarn"
 )
 
 // term is one thing that a declaration can ask for.
@@ -219,12 +220,12 @@ type period struct{ beforeLast, last, next, afterNext float64 }
 func (j judge) periodAt(schedule *declared.Schedule, moment float64) period {
 	p := j.periods[schedule]
 	if moment < p.last || moment >= p.next {
-		at := declared.Time(moment)
+		at := yarn.Time(moment)
 		last := schedule.Before(at.Add(time.Millisecond))
 		next := schedule.After(at)
 		p = period{
-			beforeLast: declared.Seconds(schedule.Before(last)), last: declared.Seconds(last),
-			next: declared.Seconds(next), afterNext: declared.Seconds(schedule.After(next)),
+			beforeLast: yarn.Seconds(schedule.Before(last)), last: yarn.Seconds(last),
+			next: yarn.Seconds(next), afterNext: yarn.Seconds(schedule.After(next)),
 		}
 		j.periods[schedule] = p
 	}

@@ -8,7 +8,6 @@ import (
 
 	"example.com/yarn_exporter.git/internal/detect"
 	"example.com/yarn_exporter.git/internal/detect/detecttest"
-	"example.com/yarn_exporter.git/internal/observe"
 	"example.com/yarn_exporter.git/internal/yarn"
 )
 
@@ -40,7 +39,7 @@ func TestFailingAMs(t *testing.T) {
 		for i, hosts := range c.apps {
 			app := w.AddApp(fmt.Sprint("application_1_", i))
 			for j, host := range strings.Fields(hosts) {
-				attempt := yarn.Attempt{ID: fmt.Sprint("appattempt_1_", i, "_", j), Host: host, Finished: observe.Seconds(detecttest.Start)}
+				attempt := yarn.Attempt{ID: fmt.Sprint("appattempt_1_", i, "_", j), Host: host, Finished: yarn.Seconds(detecttest.Start)}
 				app.Attempts, app.Exit, app.AM = append(app.Attempts, attempt), c.exit, yarn.AM{Host: "n4", Attempt: j + 2}
 			}
 		}
@@ -62,7 +61,7 @@ func TestOneUsersOwnJavaBlamesNoNode(t *testing.T) {
 		w := pulsing(4, time.Second)
 		for i, host := range strings.Fields(hosts) {
 			app := w.AddApp(fmt.Sprint("application_1_", i))
-			app.Attempts = []yarn.Attempt{{ID: fmt.Sprint("appattempt_1_", i, "_1"), Host: host, Finished: observe.Seconds(detecttest.Start)}}
+			app.Attempts = []yarn.Attempt{{ID: fmt.Sprint("appattempt_1_", i, "_1"), Host: host, Finished: yarn.Seconds(detecttest.Start)}}
 			app.State, app.Exit, app.AM = "accepted", yarn.Exit{Code: 127, Cause: yarn.ExitFailed, PointsAtNode: true}, yarn.AM{Attempt: 2}
 		}
 		if got := detecttest.New(w, Failing).Poll(3).Found(); got != want {
@@ -75,7 +74,7 @@ func TestAFailingNodeStandsThroughARestartAndAFailover(t *testing.T) {
 	world := pulsing(4, time.Second)
 	for i := range 2 {
 		app := world.AddApp(fmt.Sprint("application_1_", i))
-		app.Attempts = []yarn.Attempt{{ID: fmt.Sprint("appattempt_1_", i, "_1"), Host: "n1", Finished: observe.Seconds(detecttest.Start)}}
+		app.Attempts = []yarn.Attempt{{ID: fmt.Sprint("appattempt_1_", i, "_1"), Host: "n1", Finished: yarn.Seconds(detecttest.Start)}}
 		app.Exit = yarn.Exit{Code: 127, Cause: yarn.ExitFailed, PointsAtNode: true}
 		app.AM = yarn.AM{Host: "n4", Attempt: 2}
 	}

@@ -28,7 +28,7 @@ type watch struct {
 func newWatch(t *testing.T, world *detecttest.World, detector func() detect.Detector) *watch {
 	t.Helper()
 	w := &watch{Rig: detecttest.New(world), t: t, detector: detector, book: notes.New()}
-	w.startedOn = observe.Seconds(detecttest.Start.Add(-30 * 24 * time.Hour))
+	w.startedOn = yarn.Seconds(detecttest.Start.Add(-30 * 24 * time.Hour))
 	w.Managers[0].Info.StartedOn = w.startedOn
 	w.restart()
 	return w
@@ -47,7 +47,7 @@ func (w *watch) restart() {
 }
 
 func (w *watch) failover() {
-	w.startedOn = observe.Seconds(w.Now)
+	w.startedOn = yarn.Seconds(w.Now)
 	w.Managers[0].Info.StartedOn = w.startedOn
 	w.Runner.Reset(w.startedOn)
 }
@@ -98,7 +98,7 @@ func watching(t *testing.T, nodes int, containers float64) *watch {
 	world := pulsing(nodes, 3*time.Second)
 	for _, node := range world.Nodes {
 		node.Containers = containers
-		node.LastHealthUpdate = observe.Seconds(detecttest.Start.Add(-5 * time.Hour))
+		node.LastHealthUpdate = yarn.Seconds(detecttest.Start.Add(-5 * time.Hour))
 	}
 	return newWatch(t, world, States).polls(4)
 }
@@ -283,8 +283,8 @@ func TestNodesThatWereOutBeforeTheWatchBegan(t *testing.T) {
 		world := pulsing(2, 3*time.Second)
 		world.Nodes[0].State = c.state
 		world.Nodes[0].HealthReport = c.report
-		world.Nodes[0].LastHealthUpdate = observe.Seconds(detecttest.Start.Add(-c.checked))
-		world.Nodes[1].LastHealthUpdate = observe.Seconds(detecttest.Start.Add(-c.othersChecked))
+		world.Nodes[0].LastHealthUpdate = yarn.Seconds(detecttest.Start.Add(-c.checked))
+		world.Nodes[1].LastHealthUpdate = yarn.Seconds(detecttest.Start.Add(-c.othersChecked))
 		newWatch(t, world, States).polls(1).wantWarnings(c.want...)
 	}
 }

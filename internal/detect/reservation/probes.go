@@ -6,7 +6,7 @@ import (
 
 	"example.com/yarn_exporter.git/internal/detect"
 	"example.com/yarn_exporter.git/internal/followup"
-	"example.com/yarn_exporter.git/internal/observe"
+	"example.com/yarn_exporter.git/internal/yarn"
 )
 
 // beginProbeIfDue begins a probe of the likeliest suspect that is due for a probe.
@@ -32,7 +32,7 @@ func (d *detector) beginProbeIfDue(in detect.Input) {
 		}
 	}
 	if best != nil {
-		in.Probes.Begin(best.node.ID, best.holder.app.ID, observe.Seconds(in.Now)+in.HadoopAhead)
+		in.Probes.Begin(best.node.ID, best.holder.app.ID, yarn.Seconds(in.Now)+in.HadoopAhead)
 	}
 }
 

@@ -9,7 +9,6 @@ import (
 	"example.com/yarn_exporter.git/internal/detect/detecttest"
 	"example.com/yarn_exporter.git/internal/detect/nodes"
 	"example.com/yarn_exporter.git/internal/finding"
-	"example.com/yarn_exporter.git/internal/observe"
 	"example.com/yarn_exporter.git/internal/yarn"
 )
 
@@ -48,7 +47,7 @@ func (c cluster) endAM(secondsAgo float64, diagnostics string) {
 		ID:       fmt.Sprintf("appattempt_%s_%06d", strings.TrimPrefix(c.app.ID, "application_"), am.Attempt),
 		Number:   am.Attempt,
 		Host:     am.Host,
-		Finished: observe.Seconds(c.Now) - secondsAgo,
+		Finished: yarn.Seconds(c.Now) - secondsAgo,
 	})
 	c.app.Exit = cause.OfAM(diagnostics)
 	c.app.AM = yarn.AM{Host: fmt.Sprint("n", 1+am.Attempt%2), Attempt: am.Attempt + 1}

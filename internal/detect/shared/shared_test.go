@@ -10,7 +10,6 @@ import (
 	"example.com/yarn_exporter.git/internal/detect"
 	"example.com/yarn_exporter.git/internal/detect/detecttest"
 	"example.com/yarn_exporter.git/internal/finding"
-	"example.com/yarn_exporter.git/internal/observe"
 	"example.com/yarn_exporter.git/internal/redact"
 	"example.com/yarn_exporter.git/internal/yarn"
 )
@@ -37,7 +36,7 @@ func newCluster(others ...detect.Detector) cluster {
 func (c cluster) fail(diagnostics, where string) cluster {
 	for place := range strings.FieldsSeq(where) {
 		user, host, _ := strings.Cut(place, "@")
-		app := yarn.Ended{ID: fmt.Sprintf("application_1_%04d", len(c.Ended)), User: user, Finished: observe.Seconds(c.Now)}
+		app := yarn.Ended{ID: fmt.Sprintf("application_1_%04d", len(c.Ended)), User: user, Finished: yarn.Seconds(c.Now)}
 		app.AM = yarn.AM{Host: host, Attempt: 1}
 		app.Result = yarn.Failed
 		app.Exit, app.Cause = cause.OfApplication("SPARK", yarn.Failed, diagnostics)

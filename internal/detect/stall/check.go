@@ -115,7 +115,7 @@ func (c *check) beginRun(in detect.Input, unserved []finding.UnservedWork) {
 	c.running = true
 	c.run = run{began: in.Now, work: work, awaitsVisit: canProbe, nextDump: in.Now.Add(dumpInterval)}
 	if canProbe {
-		in.Probes.Begin(followup.AnyNode, work.Application, observe.Seconds(in.Now)+in.HadoopAhead)
+		in.Probes.Begin(followup.AnyNode, work.Application, yarn.Seconds(in.Now)+in.HadoopAhead)
 	}
 }
 

@@ -66,7 +66,7 @@ func (d *detector) beginProbeIfDue(in detect.Input) {
 		if worthAProbe && unchangedForAPoll && w.visit.pauseIsOver(in.Now) {
 			w.visit.probed = in.Now
 			w.visit.probes++
-			in.Probes.Begin(work.Node, work.Application, observe.Seconds(in.Now)+in.HadoopAhead)
+			in.Probes.Begin(work.Node, work.Application, yarn.Seconds(in.Now)+in.HadoopAhead)
 			return
 		}
 	}

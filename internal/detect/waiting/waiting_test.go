@@ -8,7 +8,6 @@ import (
 
 	"example.com/yarn_exporter.git/internal/detect/detecttest"
 	"example.com/yarn_exporter.git/internal/finding"
-	"example.com/yarn_exporter.git/internal/observe"
 	"example.com/yarn_exporter.git/internal/scheduler"
 	"example.com/yarn_exporter.git/internal/yarn"
 )
@@ -108,7 +107,7 @@ func TestDeadlock(t *testing.T) {
 func TestEachReasonHasItsOwnClock(t *testing.T) {
 	s := newScene()
 	s.accepted(yarn.OverQueueAMLimit)
-	s.x.NeverRan, s.x.Started = true, observe.Seconds(detecttest.Start.Add(-50*time.Minute))
+	s.x.NeverRan, s.x.Started = true, yarn.Seconds(detecttest.Start.Add(-50*time.Minute))
 	r := s.poll(1)
 	if w := r.Figures.Waits.Queues[0]; w.Reason != finding.AMLimit || w.Longest != 50*time.Minute {
 		t.Errorf("while it queues: %+v", w)
