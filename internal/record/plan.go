@@ -50,6 +50,8 @@ func (q ApplicationQuery) ofEnded() plan {
 	case q.Node != "":
 		p.readThrough("attempts", "is_first_attempt_on_node")
 		ended = p.value
+	case q.Queue != "" && !q.WithQueuesBelow && q.User == "":
+		p.source += " INDEXED BY applications_by_queue" // SQLite does not choose this index of an expression by itself.
 	}
 	if q.Outcome == Unfinished {
 		p.where.add("FALSE")
