@@ -9,6 +9,7 @@ import (
 	"context"
 	"time"
 
+	"example.com/yarn_exporter.git/internal/check"
 	"example.com/yarn_exporter.git/internal/detect"
 	"example.com/yarn_exporter.git/internal/detect/all"
 	"example.com/yarn_exporter.git/internal/notes"
@@ -52,6 +53,8 @@ type Cluster struct {
 	recorder   recorder
 
 	declarations declarations
+	// fileWatcher is nil if there is no scheduler file to look for.
+	fileWatcher *check.Watcher
 
 	published *snapshot.Snapshot
 }
@@ -94,6 +97,9 @@ func New(options Options) (*Cluster, error) {
 	c.recorder.record = options.Record
 	c.recorder.shift = options.HadoopBehind
 	c.accounting.ledger.Hold = 2 * c.poller.PollInterval()
+	if options.SchedulerFile != "" || options.ConfDir != "" {
+		c.fileWatcher = &check.Watcher{Path: options.SchedulerFile, ConfDir: options.ConfDir}
+	}
 	c.addManagers(addresses)
 	c.addSources()
 	// A replay has only the replies that were recorded.
@@ -119,6 +125,7 @@ func (c *Cluster) Run(ctx context.Context, publish func(*snapshot.Snapshot)) {
 	}
 	defer c.writeLastNews()
 	c.declarations.ctx = ctx
+	c.watchSchedulerFile(ctx)
 	c.poller.Run(ctx, c.review, func(now time.Time) {
 		if c.poller.Idle() || now.Sub(c.published.Taken) >= 2*rate.Tick {
 			publish(c.takeSnapshot(now))
@@ -133,6 +140,7 @@ func (c *Cluster) review(now time.Time) {
 	c.poller.SetClusterSize(c.size)
 	c.reviewUnfinished(now)
 	c.takeDeclarations(now)
+	c.takeSchedulerFile()
 	if c.followed != nil {
 		c.replies.RPCBeans = c.followed.RPC
 		c.replies.JVMBeans = c.followed.JVM

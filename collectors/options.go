@@ -45,6 +45,8 @@ type Options struct {
 	// Jobs has the declared jobs, or is nil. JobOfTicket takes their place in the replay of a ticket.
 	Jobs        *declared.File
 	JobOfTicket *declared.Basis
+	// SchedulerFile is compared with the live settings. If it is empty, the scheduler's file is looked for in ConfDir, if that is set.
+	SchedulerFile, ConfDir string
 	// Notes holds the facts that outlive the process. By default the notes are empty, and are not saved.
 	Notes *notes.Book
 	// Record, if set, gets every application and its usage. On a live cluster, that includes all that Hadoop still has of the past.

@@ -934,3 +934,14 @@ groups:
           summary: "An application has failed within the last 15 minutes."
           description: The status page of {{ or $labels.yarn_cluster $labels.job }} has the evidence and the remedy.
           runbook: /runbooks/YarnApplicationsFailed
+
+      - alert: YarnSchedulerFileNotInForce
+        expr: max without (instance, pod, kind, severity) (yarn_findings{kind="scheduler_file", severity="warning"}) > 0
+        for: 5m
+        keep_firing_for: 5m
+        labels:
+          severity: warning
+        annotations:
+          summary: "Hadoop would refuse the scheduler's file, or the file has differed from the live settings for ten minutes."
+          description: The status page of {{ or $labels.yarn_cluster $labels.job }} has the evidence and the remedy.
+          runbook: /runbooks/YarnSchedulerFileNotInForce

@@ -59,6 +59,8 @@ func (f *Fleet) newMember(c config.Cluster, logger *slog.Logger) (*member, error
 		m.flightRecorder = recording.NewFlight(m.files, RecordingHeader(c), transport)
 		options.Transport = m.flightRecorder
 	}
+	options.SchedulerFile = c.SchedulerFile
+	options.ConfDir = c.ConfDir
 	options.Notes = m.files.Notes
 	options.Record = m.files.Record
 	m.cluster, err = collectors.New(options)

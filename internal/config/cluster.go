@@ -28,6 +28,8 @@ type Cluster struct {
 	// URLs holds the ResourceManagers' addresses as the user typed them. A URL may contain credentials.
 	URLs    []string
 	ConfDir string
+	// SchedulerFile is empty unless the user has named the scheduler's file.
+	SchedulerFile string
 	// Warning is set if a ResourceManager's host had to be guessed.
 	Warning string
 

@@ -35,6 +35,9 @@ func (f *clusterFlags) declare(app *kingpin.Application, c *Cluster) {
 	app.Flag("hadoop.conf-dir", "The directory that holds yarn-site.xml. "+
 		"Default: $YARN_CONF_DIR, $HADOOP_CONF_DIR, $HADOOP_HOME/etc/hadoop or /etc/hadoop/conf.").
 		PlaceHolder("DIR").StringVar(&c.ConfDir)
+	app.Flag("hadoop.scheduler-file", "The capacity-scheduler.xml or fair-scheduler.xml that should be in force. "+
+		"The server compares it with the live settings. Default: the file in Hadoop's configuration directory, if that is read.").
+		PlaceHolder("FILE").StringVar(&c.SchedulerFile)
 	app.Flag("cluster.name", "The value of the label yarn_cluster in service discovery and in pushes. "+
 		"Default: Hadoop's cluster id, or else 'default'. With --config.file, this flag selects one cluster of the file.").
 		PlaceHolder("NAME").StringVar(&c.Name)

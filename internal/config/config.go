@@ -145,6 +145,8 @@ func (c *Config) checkCombination() error {
 		return errors.New("--replay.skip needs --replay")
 	case c.File != "" && (len(c.URLs) > 0 || c.ConfDir != ""):
 		return errors.New("--config.file names the clusters: leave out --yarn.url and --hadoop.conf-dir")
+	case c.File != "" && c.SchedulerFile != "":
+		return errors.New("--config.file names the clusters: leave out --hadoop.scheduler-file, and give a cluster the key scheduler_file")
 	}
 	return nil
 }

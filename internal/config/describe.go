@@ -60,6 +60,7 @@ func (d *description) addLine(name string, values ...string) {
 func (d *description) addCluster(c Cluster) {
 	d.addLine("Cluster", cmp.Or(c.Name, "default"))
 	d.addLine("  read from", c.ConfDir)
+	d.addLine("  scheduler file", c.SchedulerFile)
 	for _, typed := range c.URLs {
 		address, _ := yarn.ParseAddress(typed) // Parse has checked the URL.
 		d.addLine("  ResourceManager", address.String())

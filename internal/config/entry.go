@@ -21,6 +21,7 @@ type clusterEntry struct {
 	Name           string                          `yaml:"name"`
 	URLs           []string                        `yaml:"urls"`
 	ConfDir        string                          `yaml:"conf_dir"`
+	SchedulerFile  string                          `yaml:"scheduler_file"`
 	JobsFile       string                          `yaml:"jobs_file"`
 	PollInterval   *time.Duration                  `yaml:"poll_interval"`
 	JMXCachePeriod *time.Duration                  `yaml:"jmx_cache_period"`
@@ -73,6 +74,7 @@ func (e clusterEntry) toCluster(defaults Cluster, dir string) (Cluster, error) {
 	c.Name = strings.TrimSpace(e.Name)
 	c.URLs = e.URLs
 	c.ConfDir = config.JoinDir(dir, e.ConfDir)
+	c.SchedulerFile = config.JoinDir(dir, e.SchedulerFile)
 	c.NodePort = e.NodePort.or(c.NodePort)
 	e.applyKerberos(&c.Access.Kerberos, dir)
 	prices, err := e.pricesOr(c.Prices)

@@ -13,7 +13,7 @@ import (
 // After a failed reading, the next try comes in a minute. The delay then doubles until it reaches settingsLifetime.
 const settingsLifetime = 15 * time.Minute
 
-// settingsReader reads Hadoop's configuration into observe.Config. It asks only while work waits.
+// settingsReader reads Hadoop's configuration into observe.Config. It asks only while work waits, or for a scheduler file.
 type settingsReader struct {
 	asker   *followup.Asker
 	askedAt time.Time
@@ -23,6 +23,8 @@ type settingsReader struct {
 	partitions int
 	// storeIsDue is set from the start of a reading until the settings in the scheduler's store have been asked for.
 	storeIsDue bool
+	// siteAskedAt is when the properties for the scheduler's file were last asked for.
+	siteAskedAt time.Time
 }
 
 func (s *settingsReader) takeAnswers(c *observe.Cluster) {
@@ -45,6 +47,12 @@ func (s *settingsReader) takeAnswers(c *observe.Cluster) {
 			}
 		})
 	}
+	for _, reply := range followup.Site.Answers(s.asker) {
+		c.Configure(func(config *observe.Config) {
+			config.WholeSite = reply
+			config.WholeSiteTried = true
+		})
+	}
 	for _, reply := range followup.Labels.Answers(s.asker) {
 		c.Configure(func(config *observe.Config) {
 			config.Unread["/get-node-labels"] = reply == nil
@@ -56,6 +64,7 @@ func (s *settingsReader) takeAnswers(c *observe.Cluster) {
 }
 
 func (s *settingsReader) ask(now time.Time, c *observe.Cluster) {
+	s.askForSite(now, c)
 	scheduler := c.Replies.Scheduler
 	if scheduler == nil || !c.Applications.AnyWaits || !c.Release(2, 9) {
 		return
@@ -68,6 +77,15 @@ func (s *settingsReader) ask(now time.Time, c *observe.Cluster) {
 	if s.storeIsDue && c.Config.InStore() && scheduler.Kind == yarn.CapacityScheduler {
 		s.storeIsDue = false
 		followup.SchedulerSettings.Ask(s.asker, "")
+	}
+}
+
+// askForSite asks for the properties by which the scheduler's file is judged. They stay the same until the ResourceManager restarts.
+func (s *settingsReader) askForSite(now time.Time, c *observe.Cluster) {
+	hasFile := c.SchedulerFile != nil && c.SchedulerFile.Err == nil
+	if hasFile && c.Config.WholeSite == nil && now.Sub(s.siteAskedAt) >= settingsLifetime {
+		s.siteAskedAt = now
+		followup.Site.Ask(s.asker, "")
 	}
 }
 

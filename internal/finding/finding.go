@@ -112,6 +112,10 @@ func (f Finding) OfWholeCluster() bool {
 	if f.Kind == NodesLeft.Name || f.Kind == NodesStillLost.Name {
 		return false
 	}
+	// A file that is not in force holds no application up.
+	if f.Kind == SchedulerFile.Name {
+		return false
+	}
 	return !f.OfOthers && f.Job == "" && f.Application == "" && f.Node == "" && len(f.Applications) == 0
 }
 

@@ -127,6 +127,12 @@ var (
 		CheckName: ContainersKilled.Name,
 		Optional:  true,
 	}
+	SchedulerFile = Kind{
+		Name:   "scheduler_file",
+		Means:  "Hadoop would refuse the scheduler's file, or the file has differed from the live settings for ten minutes.",
+		Alerts: map[string]string{Warning: "YarnSchedulerFileNotInForce"},
+		Hides:  "comparing the scheduler's file with the live settings",
+	}
 	CgroupsLeaked = Kind{
 		Name:   "cgroups_leaked",
 		Means:  "Containers that have ended have left cgroups on a node.",

@@ -3,6 +3,7 @@ package followup
 import (
 	"slices"
 
+	"example.com/yarn_exporter.git/internal/hadoopconf"
 	"example.com/yarn_exporter.git/internal/yarn"
 	"example.com/yarn_exporter.git/internal/yarn/rest"
 )
@@ -15,6 +16,7 @@ var (
 	ReservingQueues   = Kind[yarn.Reserving]{Source: "reserving_queues", Endpoint: rest.ReservingEndpoint, EachPoll: true}
 	Setting           = Kind[yarn.Settings]{Source: "settings", Endpoint: rest.SettingEndpoint}
 	SchedulerSettings = Kind[yarn.Settings]{Source: "scheduler_settings", Endpoint: noSubject(rest.SchedulerSettingsEndpoint)}
+	Site              = Kind[[]hadoopconf.Property]{Source: "site_settings", Endpoint: noSubject(rest.SiteEndpoint)}
 	Labels            = Kind[yarn.Labels]{Source: "node_labels", Endpoint: noSubject(rest.LabelsEndpoint)}
 	Attempts          = Kind[yarn.Attempts]{Source: "attempts", Endpoint: rest.AttemptsEndpoint, Share: 0.005}
 	AttemptExit       = Kind[yarn.Exit]{Source: "attempt_exits", Endpoint: rest.AttemptExitEndpoint, Share: 0.005}

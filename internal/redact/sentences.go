@@ -14,6 +14,7 @@ var quotations = []quotation{
 		hide: (*hider).quotedMessage,
 	},
 	{form: regexp.MustCompile(`(?s)the log \S+ says: (.*)`), hide: (*hider).message},
+	{form: regexp.MustCompile(`(?s)fails the check \w+: (.*)`), hide: (*hider).name},
 	{form: regexp.MustCompile(`(?s)the scheduler says: (.*)`), hide: (*hider).activity},
 	{form: regexp.MustCompile(`(?s)application_\d+_\d+ \((.*)\) (?:wants|has) `), hide: (*hider).name},
 	{form: regexp.MustCompile(`(?s)the AM of this (.*) application ran on `), hide: (*hider).applicationType},

@@ -83,7 +83,7 @@ func TestEachRunbookOpensWithExactlyItsIncidentsAlsoWhenTheyAreOver(t *testing.T
 		"ReservationStuck": "reservation_stuck", "ReservationSuspected": "reservation_stuck", "ReservationHeldLong": "reservation_stuck",
 		"AMBlacklisted": "am_blacklisted", "ApplicationRestarting": "application_restarting", "SharedFailure": "shared_failure",
 		"ApplicationFailureSurge": "node_failing_containers shared_failure", "Deadlock": "deadlock", "AMsFillQueue": "deadlock",
-		"JobStopped": "job_stopped", "JobOverdue": "job_overdue", "JobSlow": "job_slow",
+		"JobStopped": "job_stopped", "JobOverdue": "job_overdue", "JobSlow": "job_slow", "SchedulerFileNotInForce": "scheduler_file",
 		"NodeUnhealthy": "node_unhealthy", "NodeDiskFilling": "node_unhealthy", "NodeSilent": "node_silent", "NodeLost": "node_lost",
 		"NodeFailingContainers": "node_failing_containers", "NodesMissing": "nodes_missing", "NodesLeft": "nodes_left",
 		"ManyNodesLost": "no_running_nodes node_lost nodes_missing", "ManyNodesUnhealthy": "no_running_nodes node_unhealthy",

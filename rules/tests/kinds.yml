@@ -81,3 +81,19 @@ tests:
               summary: "An application has failed within the last 15 minutes."
               description: The status page of yarn has the evidence and the remedy.
               runbook: /runbooks/YarnApplicationsFailed
+
+  - name: YarnSchedulerFileNotInForce fires once for two replicas
+    interval: 1m
+    input_series:
+      - {series: 'yarn_findings{job="yarn",instance="a",kind="scheduler_file",severity="warning"}', values: 0 1x9}
+      - {series: 'yarn_findings{job="yarn",instance="b",kind="scheduler_file",severity="warning"}', values: 0 1x9}
+    alert_rule_test:
+      - {eval_time: 5m, alertname: YarnSchedulerFileNotInForce}
+      - eval_time: 6m
+        alertname: YarnSchedulerFileNotInForce
+        exp_alerts:
+          - exp_labels: {severity: warning, job: yarn}
+            exp_annotations:
+              summary: "Hadoop would refuse the scheduler's file, or the file has differed from the live settings for ten minutes."
+              description: The status page of yarn has the evidence and the remedy.
+              runbook: /runbooks/YarnSchedulerFileNotInForce

@@ -11,6 +11,7 @@ import (
 	"example.com/yarn_exporter.git/internal/detect/outage"
 	"example.com/yarn_exporter.git/internal/detect/reservation"
 	"example.com/yarn_exporter.git/internal/detect/restarts"
+	"example.com/yarn_exporter.git/internal/detect/schedulerfile"
 	"example.com/yarn_exporter.git/internal/detect/shared"
 	"example.com/yarn_exporter.git/internal/detect/stall"
 	"example.com/yarn_exporter.git/internal/detect/waiting"
@@ -31,6 +32,7 @@ func Detectors() []detect.Detector {
 		restarts.Detector,
 		shared.Detector,
 		jobfaults.Detector,
+		schedulerfile.Detector,
 	}
 }
 

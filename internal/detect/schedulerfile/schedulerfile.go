@@ -1,0 +1,94 @@
+// Package schedulerfile finds a scheduler file that Hadoop would refuse, or that Hadoop has not loaded.
+package schedulerfile
+
+import (
+	"time"
+
+	"example.com/yarn_exporter.git/internal/check/compare"
+	"example.com/yarn_exporter.git/internal/detect"
+	"example.com/yarn_exporter.git/internal/finding"
+	"example.com/yarn_exporter.git/internal/observe"
+	"example.com/yarn_exporter.git/internal/yarn"
+)
+
+const (
+	// refusedAfter lets somebody finish an edit that is saved in steps.
+	refusedAfter = time.Minute
+	// differsAfter lets somebody refresh the queues after an edit.
+	differsAfter = 10 * time.Minute
+	// compareEvery is how often a file that was in force is compared again, while it stays the same.
+	compareEvery = time.Minute
+)
+
+// The causes of a finding.
+const (
+	refused    = "refused"
+	notApplied = "not_applied"
+)
+
+// Detector judges the scheduler's file, if the exporter's host has it.
+var Detector = detect.Detector{Kinds: []finding.Kind{finding.SchedulerFile}, New: func() detect.Reporter { return &detector{} }}
+
+type detector struct {
+	// file and compared are the reading and the reply from which differences comes, at the time comparedAt.
+	file        *observe.SchedulerFile
+	compared    *yarn.Scheduler
+	comparedAt  time.Time
+	differences []compare.Difference
+	history     history
+}
+
+func (d *detector) Report(in detect.Input, out *detect.Output) {
+	file := in.SchedulerFile
+	switch {
+	case file == nil:
+		return
+	case file.Err != nil && file.IsNamed:
+		out.AddBlindSpot(finding.SchedulerFile.Check(), finding.Say("the scheduler's file cannot be judged: %s", finding.Quote(file.Err.Error())),
+			"Correct --hadoop.scheduler-file, or let the exporter's user read the file.")
+		return
+	case file.Loaded == nil:
+		return
+	case in.Replies.Scheduler == nil:
+		if file.IsNamed || !d.history.Since.IsZero() {
+			reason, remedy := observe.QueueList(in.Cluster)
+			out.AddBlindSpot(finding.SchedulerFile.Check(), finding.Say("%s", reason), remedy)
+		}
+		return
+	}
+	d.compareIfDue(in, file)
+	since := d.history.Since
+	switch {
+	case since.IsZero():
+	case isRefused(file) && in.Now.Sub(since) >= refusedAfter:
+		out.Add(finding.SchedulerFile, refusal(file, in.Replies.Scheduler.Kind, since))
+	case in.Now.Sub(since) >= differsAfter:
+		out.Add(finding.SchedulerFile, drift(file, d.differences, since))
+	}
+}
+
+func isRefused(file *observe.SchedulerFile) bool { return len(file.Loaded.Problems) > 0 }
+
+func (d *detector) compareIfDue(in detect.Input, file *observe.SchedulerFile) {
+	live := in.Replies.Scheduler
+	isRecent := d.history.Since.IsZero() && in.Now.Sub(d.comparedAt) < compareEvery
+	if file == d.file && (live == d.compared || isRecent) {
+		return
+	}
+	if d.file == nil {
+		d.history = loadHistory(in, file)
+	}
+	d.file = file
+	d.compared = live
+	d.comparedAt = in.Now
+	d.differences = nil
+	// A reading for the other scheduler is left from before a restart.
+	if !isRefused(file) && file.Loaded.Kind != live.Kind {
+		d.history.Since = time.Time{}
+		return
+	}
+	if !isRefused(file) {
+		d.differences = compare.ProofOfDrift(file.Loaded, live.Queues)
+	}
+	d.history.update(in, file, isRefused(file) || len(d.differences) > 0)
+}
