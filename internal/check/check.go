@@ -58,7 +58,7 @@ func Run(ctx context.Context, path string, options Options) (_ Result, err error
 	c.result.Scheduler = c.file.Kind
 	c.result.Release = c.cluster.Release.String()
 	c.result.Assumptions = append(c.result.Assumptions, c.file.Assumptions...)
-	if c.startsWith(&c.file) {
+	if startsWith(&c.file) {
 		c.result.Queues = limitsOf(&c.file)
 	}
 	if c.Live != nil {
@@ -71,7 +71,7 @@ func Run(ctx context.Context, path string, options Options) (_ Result, err error
 			return Result{}, err
 		}
 	}
-	if c.Record != nil && c.startsWith(&c.file) {
+	if c.Record != nil && startsWith(&c.file) {
 		if err := c.checkRecordedJobs(ctx); err != nil {
 			return Result{}, err
 		}
@@ -81,7 +81,7 @@ func Run(ctx context.Context, path string, options Options) (_ Result, err error
 }
 
 // startsWith tells whether Hadoop starts with a file. Otherwise the file's figures mean nothing.
-func (c *checking) startsWith(file *queuefile.File) bool { return !problem.Refused(file.Problems) }
+func startsWith(file *queuefile.File) bool { return !problem.Refused(file.Problems) }
 
 // compareWithEarlierFile finds the changes. It also judges the refresh, unless a live cluster has shown what is really in force.
 func (c *checking) compareWithEarlierFile() error {
@@ -89,17 +89,13 @@ func (c *checking) compareWithEarlierFile() error {
 	switch {
 	case err != nil:
 		return fmt.Errorf("--from: %w", err)
-	case !c.startsWith(&earlier):
+	case !startsWith(&earlier):
 		c.assume("Hadoop refuses %s, so it cannot be in force. Nothing is compared with it.", c.From)
 		return nil
-	case c.Live == nil && earlier.Kind == c.file.Kind:
-		inForce := queuefile.InForce{Rules: &earlier.Rules}
-		for _, queue := range earlier.Queues {
-			inForce.Queues = append(inForce.Queues, queue.Queue)
-		}
-		c.problems = append(c.problems, c.file.Refresh(inForce)...)
+	case c.Live == nil && (earlier.Kind == c.file.Kind || c.file.Kind == ""):
+		c.problems = append(c.problems, c.file.Refresh(earlier.InForce())...)
 	}
-	if c.startsWith(&c.file) {
+	if startsWith(&c.file) {
 		c.setChanges(c.From, compare.WithFile(&c.file, &earlier))
 	}
 	return nil
@@ -113,10 +109,7 @@ func (c *checking) setChanges(comparedWith string, changes []compare.Difference)
 // compareWithCluster judges the refresh, and finds the changes and their effects.
 func (c *checking) compareWithCluster(path string) (err error) {
 	live := c.Live.Replies.Scheduler
-	if c.file.Kind == "" {
-		return nil
-	}
-	if live.Kind != c.file.Kind {
+	if live.Kind != c.file.Kind && c.file.Kind != "" {
 		var list problem.List
 		list.Report(problem.NeedsRestart, hadoopconf.Place{}, "This file is for the %s scheduler, and %s runs the %s scheduler.",
 			c.file.Kind, c.Live.Address.Name(), live.Kind).
@@ -133,7 +126,7 @@ func (c *checking) compareWithCluster(path string) (err error) {
 	queues := c.Live.Replies.Queues()
 	atRefresh := file.Refresh(queuefile.InForce{Queues: queues, Rules: c.liveRules()})
 	c.problems = append(c.problems, atRefresh...)
-	if !c.startsWith(&file) {
+	if !startsWith(&file) {
 		return nil
 	}
 	c.problems = append(c.problems, killedByRestart(&file, c.cluster, c.Live.Replies)...)

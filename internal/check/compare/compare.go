@@ -34,7 +34,9 @@ type comparison struct {
 	isLive bool
 	// onlyProof is set if a difference must prove that Hadoop has not loaded the file.
 	onlyProof bool
-	old       map[string]*queuefile.Queue
+	// old has the queues in force by their paths, and hasChildren has those of them that have a child.
+	old         map[string]*queuefile.Queue
+	hasChildren map[string]bool
 
 	// path and partition say what is being compared.
 	path, partition string
@@ -67,8 +69,10 @@ func asInFile(live []yarn.Queue) []queuefile.Queue {
 
 func (c *comparison) with(inForce []queuefile.Queue) []Difference {
 	c.old = make(map[string]*queuefile.Queue, len(inForce))
+	c.hasChildren = map[string]bool{}
 	for i := range inForce {
 		c.old[inForce[i].Path] = &inForce[i]
+		c.hasChildren[yarn.ParentQueue(inForce[i].Path)] = true
 	}
 	isListed := make(map[string]bool, len(c.file.Queues))
 	for i := range c.file.Queues {

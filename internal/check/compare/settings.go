@@ -109,7 +109,9 @@ func (c *comparison) compareFurther(old, queue *queuefile.Queue) {
 	if c.onlyProof {
 		return
 	}
-	c.compareText("preemption", was.Preemption, is.Preemption)
+	if !c.isLive || !c.mayBeReservable(old) {
+		c.compareText("preemption", was.Preemption, is.Preemption)
+	}
 	c.compareText("preemption within the queue", was.InnerPreemption, is.InnerPreemption)
 	// The FairScheduler cuts the largest container to the largest node.
 	before, after := was.MaxContainer, is.MaxContainer
@@ -119,6 +121,11 @@ func (c *comparison) compareFurther(old, queue *queuefile.Queue) {
 	if differ(before.Memory, after.Memory) || differ(before.VCores, after.VCores) {
 		c.add("largest container", before.String(), after.String())
 	}
+}
+
+// mayBeReservable is for the FairScheduler, which shows a reservable queue as a parent that has no children and is not preemptable.
+func (c *comparison) mayBeReservable(old *queuefile.Queue) bool {
+	return c.file.Rules.Fair && !old.Leaf && !c.hasChildren[old.Path]
 }
 
 func (c *comparison) compareACL(setting, before, after string) {

@@ -32,7 +32,7 @@ func (c *comparison) compareShares(old, queue *queuefile.Queue) {
 	default:
 		c.compareCapacitySettings(old, queue)
 	}
-	if c.onlyProof {
+	if c.onlyProof || c.isLive && !c.file.Rules.Fair && !c.partitionHasNodes() {
 		return
 	}
 	c.compareLimit("guarantee", was.Guaranteed, is.Guaranteed, was.GuaranteedRatio, is.GuaranteedRatio)
@@ -43,6 +43,12 @@ func (c *comparison) compareShares(old, queue *queuefile.Queue) {
 		c.compareLimit("AM limit", was.AMLimit, is.AMLimit, yarn.Unknown(), yarn.Unknown())
 		c.compareLimit("limit for one user", old.UserLimits[c.partition], queue.UserLimits[c.partition], yarn.Unknown(), yarn.Unknown())
 	}
+}
+
+// partitionHasNodes tells whether the live partition has nodes. Without them, each of its limits is zero.
+func (c *comparison) partitionHasNodes() bool {
+	share := c.old["root"].Share(c.partition)
+	return share != nil && share.Max.Memory > 0
 }
 
 // compareLabel is for a label that only one side lists. Hadoop also lists labels for which a queue has no setting, with no capacity.
