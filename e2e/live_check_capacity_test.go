@@ -99,6 +99,10 @@ var capacityCases = []capacityCase{
 		flawed: "root.default.capacity=100; root.a.capacity=0", fixed: "root.default.capacity=100; root.a.capacity=0; root.a.maximum-applications=10",
 	},
 	{check: problem.UnusableQueue, flawed: "root.a.default-node-label-expression=x", fixed: labelOfA + labelOfRoot, doesWhatWasMeant: gets(2, "queue=a"), needsStart: true},
+	{
+		check: problem.UnusableQueue, doesWhatWasMeant: gets(1, "queue=a label=x"), needsStart: true,
+		flawed: "root.a.accessible-node-labels=x", fixed: "root.a.accessible-node-labels=x; root.a.accessible-node-labels.x.capacity=100; " + labelOfRoot,
+	},
 	{check: problem.LabelWithoutRoot, flawed: labelOfA, fixed: labelOfA + labelOfRoot, doesWhatWasMeant: gets(2, "queue=a"), only: []string{"2.10.2", "3.3.6"}, needsStart: true},
 	{check: problem.UnusableQueue, flawed: "root.a.maximum-allocation-mb=512", fixed: "", doesWhatWasMeant: gets(1, "queue=a"), needsStart: true},
 	{

@@ -46,7 +46,10 @@ func verdictSentence(r check.Result) string {
 	case r.Verdict == check.Refused && len(r.Queues) > 0:
 		sentence = fmt.Sprintf("Hadoop %s starts with it, and refuses it at a refresh", r.Release)
 	case r.Verdict == check.Refused:
-		sentence = fmt.Sprintf("Hadoop %s refuses it, with %s and %s", r.Release, words.Count(counts[problem.Error], "error", "errors"), warnings)
+		sentence = fmt.Sprintf("Hadoop %s refuses it, with %s", r.Release, words.Count(counts[problem.Error], "error", "errors"))
+		if counts[problem.Warning] > 0 {
+			sentence += " and " + warnings
+		}
 	case r.Hidden > 0:
 		// A hidden problem may be one for which Hadoop refuses the file.
 		sentence = fmt.Sprintf("for Hadoop %s, the checks that are on give %s", r.Release, warnings)

@@ -6,6 +6,8 @@
 package capacity
 
 import (
+	"fmt"
+
 	"example.com/yarn_exporter.git/internal/check/problem"
 	"example.com/yarn_exporter.git/internal/check/queuefile"
 	"example.com/yarn_exporter.git/internal/hadoopconf"
@@ -52,9 +54,7 @@ func Read(top *hadoopconf.Element, properties []hadoopconf.Property, cluster que
 	l.warnOfRepeats()
 	l.warnOfACLs()
 	l.warnOfMissingDefault()
-	if !problem.Refused(l.problems.All()) {
-		l.warnOfLimits()
-	}
+	l.warnOfLimits()
 	return queuefile.File{
 		Kind:        yarn.CapacityScheduler,
 		Rules:       l.rules,
@@ -98,8 +98,9 @@ func (l *loader) root() *queue { return l.queues[0] }
 
 func (l *loader) assumptions() (assumed []string) {
 	if !l.cluster.SiteKnown {
-		assumed = append(assumed, "Containers are between "+l.smallest.String()+" and "+l.largest.String()+
-			", there are no custom resources, and preemption is off, as by default.")
+		assumed = append(assumed, fmt.Sprintf("No yarn-site.xml was found. So a container has %s to %s and %.0f to %.0f vcores, "+
+			"there are no custom resources, and preemption is off.",
+			yarn.Bytes(l.smallest.Memory), yarn.Bytes(l.largest.Memory), l.smallest.VCores, l.largest.VCores))
 	}
 	if l.usesEnvironment() {
 		assumed = append(assumed, "The ResourceManager has the same environment variables as this command.")

@@ -132,13 +132,13 @@ func TestEachReleaseRefusesWhatHadoopRefuses(t *testing.T) {
 }
 
 func TestEveryProblemIsReportedAtOnceOnItsLine(t *testing.T) {
-	file := readText(two+"root.a.state=on; root.default.user-limit-factor=x; root.a.maximum-capcity=80; queue-mappings=u:bob:aa", clusterOf(t, "3.5"))
+	file := readText(two+"root.a.state=on; root.default.user-limit-factor=x; root.a.maximum-capcity=80; queue-mappings=u:bob:aa; maximum-am-resource-percent=10", clusterOf(t, "3.5"))
 	var got []string
 	for _, p := range file.Problems {
 		got = append(got, fmt.Sprint(p.Line, " ", p.Check.ID))
 	}
 	slices.Sort(got)
-	if want := []string{"4 queue_state", "5 bad_value", "6 unknown_setting", "7 placement"}; !slices.Equal(got, want) {
+	if want := []string{"4 queue_state", "5 bad_value", "6 unknown_setting", "7 placement", "8 am_share"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
@@ -167,6 +167,7 @@ func TestWarningsNameTheFix(t *testing.T) {
 		{text: two + "root.a.user-limit-factor=-1; root.a.maximum-capacity=100", only: "3.4-3.5"},
 		{text: two + "root.a.maximum-allocation-mb=512", want: "unusable_queue", says: "512 MiB"},
 		{text: two + "root.a.default-node-label-expression=x", want: "unusable_queue", says: "x.capacity"},
+		{text: two + "root.a.accessible-node-labels=x", want: "unusable_queue", says: "x.capacity"},
 		{text: two + "root.auto-queue-creation-v2.enabled=true", want: "unusable_queue", says: "weights", only: "3.4-3.5"},
 		{text: two + "root.a.maximum-capacity=80", want: "unreachable_maximum", says: "user-limit-factor to 1.6."},
 		{text: two + "root.a.maximum-capacity=80; root.a.user-limit-factor=1.6"},

@@ -157,7 +157,7 @@ func (l *loader) checkSumOfAmounts(problems *problem.List, parent *queue, sizes 
 	}
 }
 
-// describeCapacities lists the children's capacities as they are written, as in "a 50, b 2w".
+// describeCapacities lists the children's capacities as they are written, as in "a=50 b=2w".
 func describeCapacities(children []*queue, label string) string {
 	var described []string
 	for _, child := range children {
@@ -165,7 +165,7 @@ func describeCapacities(children []*queue, label string) string {
 		if s := child.share(label); s != nil && s.capacitySetting.isSet {
 			written = fmt.Sprintf("%.*s", longestQuote, hadoopconf.Trim(s.capacitySetting.written))
 		}
-		described = append(described, child.name+" "+written)
+		described = append(described, child.name+"="+written)
 	}
 	return words.Few(described)
 }

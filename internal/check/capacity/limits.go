@@ -154,10 +154,10 @@ func (l *loader) limitUsersAndAMs(child childShare, size yarn.Resources) {
 	}
 	guaranteed := child.guaranteed
 	if !l.since(3, 1) {
-		guaranteed = l.rules.WholeContainers(size.Times(float64(child.guaranteedRatio)))
+		guaranteed = l.rules.WholeContainers(size.Times(exact(child.guaranteedRatio)))
 	}
-	child.amLimit = l.rules.IdleAMLimit(partitionOf(child.label), guaranteed, child.reachable, float64(child.amRatio))
-	child.userLimit = l.rules.LoneUserLimit(guaranteed, child.reachable, float64(child.queue.userLimitFactor))
+	child.amLimit = l.rules.IdleAMLimit(partitionOf(child.label), guaranteed, child.reachable, exact(child.amRatio))
+	child.userLimit = l.rules.LoneUserLimit(guaranteed, child.reachable, exact(child.queue.userLimitFactor))
 	if l.hasNoUserCeiling(child.queue) || l.since(3, 4) && !guaranteed.Any() {
 		child.userLimit = child.reachable
 	}

@@ -3,7 +3,6 @@ package capacity
 import (
 	"math"
 	"slices"
-	"strings"
 
 	"example.com/yarn_exporter.git/internal/check/problem"
 	"example.com/yarn_exporter.git/internal/hadoopconf"
@@ -13,7 +12,13 @@ import (
 
 // This file warns of limits that Hadoop takes, and that are not what was meant.
 
+// spoilsLimits tells whether a problem makes the limits meaningless.
+func spoilsLimits(p problem.Problem) bool {
+	return slices.Contains([]problem.Check{problem.BadValue, problem.CapacitySum, problem.MixedModes, problem.ContainerSize}, p.Check)
+}
+
 func (l *loader) warnOfLimits() {
+	limitsAreSound := !slices.ContainsFunc(l.problems.All(), spoilsLimits)
 	for _, q := range l.queues {
 		if q.creation != listedInFile || !q.isRoot() && q.parent.kind == planQueue {
 			continue
@@ -22,11 +27,14 @@ func (l *loader) warnOfLimits() {
 			l.warnOfIgnoredResources(s.capacitySetting)
 			l.warnOfIgnoredResources(s.maximumSetting)
 			l.warnOfLabel(q, s)
+			if q.kind == leafQueue {
+				l.warnOfAMShare(s)
+			}
 		}
 		switch {
 		case q.isRoot():
 			l.warnOfRoot(q)
-		case q.kind == leafQueue && q.state == running:
+		case q.kind == leafQueue && q.state == running && limitsAreSound:
 			l.warnOfLeaf(q)
 		}
 		l.warnOfCreation(q)
@@ -87,15 +95,11 @@ func (l *loader) warnOfLabel(q *queue, s *share) {
 }
 
 func (l *loader) warnOfLeaf(q *queue) {
-	for _, s := range q.shares {
-		l.warnOfAMShare(s)
-	}
 	if l.warnOfNoApplication(q) || l.warnOfNoContainer(q) {
 		return
 	}
-	for _, s := range q.shares {
-		l.warnOfMaximum(q, s)
-	}
+	l.warnOfLabelsWithoutCapacity(q)
+	l.warnOfMaximums(q)
 }
 
 func (l *loader) warnOfAMShare(s *share) {
@@ -110,108 +114,45 @@ func (l *loader) warnOfAMShare(s *share) {
 	}
 }
 
-// warnOfNoApplication warns of a leaf that rejects every application.
-func (l *loader) warnOfNoApplication(q *queue) (warned bool) {
-	report := func(s setting, remedy string) bool {
-		l.problems.Report(problem.UnusableQueue, s.Place, "The queue %s takes no application, because %s.", q.path, s).Fix("%s", remedy)
-		return true
+// reach returns a share's guarantee and maximum in one unit: as memory if both are known so, and otherwise as ratios.
+func (s *share) reach() (guaranteed, maximum float64) {
+	if yarn.Known(s.guaranteed.Memory + s.reachable.Memory) {
+		return s.guaranteed.Memory, s.reachable.Memory
 	}
-	own := l.of(q, "maximum-applications")
-	factor := l.of(q, "user-limit-factor").or(l.global("user-limit-factor"))
-	userPercent := l.of(q, "minimum-user-limit-percent").or(l.global("minimum-user-limit-percent"))
-	switch {
-	case q.maxRunning == 0:
-		limit := l.of(q, "max-parallel-apps").or(l.global("max-parallel-apps"))
-		l.problems.Report(problem.UnusableQueue, limit.Place, "The queue %s starts no application, because %s.", q.path, limit).Fix("Write 1 or more.")
-		return true
-	case q.maxApplications <= 0 && own.isSet:
-		return report(own, "Write 1 or more. To close a queue, set its state to STOPPED.")
-	case q.maxApplications <= 0:
-		capacity := q.shares[0].capacitySetting
-		l.problems.Report(problem.UnusableQueue, capacity.Place, "The queue %s takes no application: its part of the cluster's maximum-applications "+
-			"follows its guarantee, and comes to 0.", q.path).Fix("Give the queue a larger capacity, or set %s.", own.key)
-		return true
-	case !(q.maxApplicationsPerUser <= 0):
-		return false
-	case q.userLimitFactor == noFactor:
-		return report(factor, "The value -1 needs Hadoop 3.4. Write a large number, such as 100.")
-	case q.userLimitFactor <= 0:
-		return report(factor, "Write 1 or more.")
-	case q.userLimitPercent <= 0:
-		return report(userPercent, "Write a percentage from 1 to 100.")
-	}
-	l.problems.Report(problem.UnusableQueue, userPercent.or(factor).Place, "The queue %s takes no application: of its %.0f applications, "+
-		"minimum-user-limit-percent and user-limit-factor leave one user less than 1.", q.path, q.maxApplications).Fix("Raise %s.", own.key)
-	return true
+	return float64(s.guaranteedRatio), float64(min(1, s.maxRatio))
 }
 
-// warnOfNoContainer warns of a leaf in which the applications are accepted, and never start.
-func (l *loader) warnOfNoContainer(q *queue) (warned bool) {
-	if resource, lacks := scheduler.Lacks(l.rules.Counted(l.smallest), q.largest, l.smallest); lacks {
-		place := firstPlace(l.of(q, "maximum-allocation").or(l.of(q, "maximum-allocation-mb")).or(l.of(q, "maximum-allocation-vcores")).Place, q.listedAt)
-		l.problems.Report(problem.UnusableQueue, place, "The largest container of %s has %s, and the cluster's smallest has %s.",
-			q.path, resource.Text(q.largest), resource.Text(l.smallest)).Fix("Raise the queue's maximum allocation. Name memory-mb and vcores both.")
-		return true
-	}
-	label := hadoopconf.Trim(q.defaultLabel.value)
-	s := q.share(label)
-	if s == nil {
-		l.problems.Report(problem.UnusableQueue, q.defaultLabel.Place, "The jobs of %s ask for the label %s by default, and wait for ever, "+
-			"because the queue has no capacity for that label.", q.path, quote(label)).Fix("Set %s.", l.ofLabel(q, label, "capacity").key)
-		return true
-	}
-	size := l.cluster.Size(partitionOf(label))
-	resource, lacks := scheduler.Lacks(l.rules.Counted(l.smallest), s.reachable, l.smallest)
-	_, clusterLacks := scheduler.Lacks(l.rules.Counted(l.smallest), size, l.smallest)
-	isAboutParent := label != "" && q.parent.share(label) == nil
-	if lacks && !clusterLacks && !isAboutParent {
-		l.problems.Report(problem.UnusableQueue, s.maximumSetting.or(s.capacitySetting).Place,
-			"The queue %s may have at most %s%s, and the smallest container has %s.",
-			q.path, resource.Text(s.reachable), inPartition(label), resource.Text(l.smallest)).
-			Fix("Raise %s, or the maximum of its parent.", s.maximumSetting.key)
-		return true
-	}
-	return false
-}
-
-// warnOfMaximum warns of a maximum that the file sets, and that is below the guarantee or out of one user's reach.
-func (l *loader) warnOfMaximum(q *queue, s *share) {
+// warnOfMaximums warns of a maximum that the file sets, and that is below the guarantee or out of one user's reach.
+// A leaf has one user-limit-factor for all labels, so only the label that needs the highest factor gets that warning.
+func (l *loader) warnOfMaximums(q *queue) {
 	// margin keeps a difference that comes from rounding from being a warning.
 	const margin = 1.01
-	guaranteed, maximum := float64(s.guaranteedRatio), float64(min(1, s.maxRatio))
-	if yarn.Known(s.guaranteed.Memory + s.reachable.Memory) {
-		guaranteed, maximum = s.guaranteed.Memory, s.reachable.Memory
+	var farthest *share
+	neededFactor := float64(q.userLimitFactor) * margin
+	for _, s := range q.shares {
+		guaranteed, maximum := s.reach()
+		if !s.maximumSetting.isSet || !(guaranteed > 0) || !(maximum > 0) {
+			continue
+		}
+		if guaranteed > maximum*margin {
+			l.problems.Report(problem.IgnoredValue, s.maximumSetting.Place,
+				"%s, which is less than the guarantee of %s. The queue never gets its guarantee.", s.maximumSetting, q.path).
+				Fix("Raise the maximum, or lower the capacity.")
+		}
+		// A user may pass the limit by one container.
+		isOneContainerAway := s.userLimit.Memory+l.smallest.Memory >= s.reachable.Memory
+		if maximum/guaranteed > neededFactor && !isOneContainerAway {
+			farthest = s
+			neededFactor = maximum / guaranteed
+		}
 	}
-	if !s.maximumSetting.isSet || !(guaranteed > 0) || !(maximum > 0) {
+	if farthest == nil || l.hasNoUserCeiling(q) {
 		return
 	}
-	if guaranteed > maximum*margin {
-		l.problems.Report(problem.IgnoredValue, s.maximumSetting.Place, "%s, which is less than the guarantee of %s. The queue never gets its guarantee.",
-			s.maximumSetting, q.path).Fix("Raise the maximum, or lower the capacity.")
-		return
-	}
-	ofUser := guaranteed * float64(q.userLimitFactor)
-	fitsInFirstContainer := s.userLimit.Memory+l.smallest.Memory > s.reachable.Memory
-	if l.hasNoUserCeiling(q) || ofUser*margin >= maximum || fitsInFirstContainer {
-		return
-	}
-	factor := l.of(q, "user-limit-factor")
-	l.problems.Report(problem.UnreachableMaximum, s.maximumSetting.Place,
+	const roundingError = 0.001
+	inTenths := math.Ceil(10*neededFactor-roundingError) / 10
+	l.problems.Report(problem.UnreachableMaximum, farthest.maximumSetting.Place,
 		"One user can get only %s%% of the maximum of %s%s, because its user-limit-factor is %s. The rest stays idle unless other users take it.",
-		percent(float32(ofUser/maximum)), q.path, inPartition(s.label), decimal(q.userLimitFactor)).
-		Fix("To let one user reach the maximum, set %s to %s.", factor.key, scheduler.Decimal(math.Ceil(10*maximum/guaranteed-0.001)/10))
-}
-
-// warnOfCreation warns of a parent that is meant to create queues, and that cannot create a useful one.
-func (l *loader) warnOfCreation(q *queue) {
-	if q.kind == parentQueue && q.isFlexible && l.legacyMode && l.modeOf(q.children, q.shares) != weightMode {
-		enabled := l.of(q, flexiblePrefix+"enabled")
-		l.problems.Report(problem.UnusableQueue, enabled.Place, "Hadoop creates no queue under %s, and rejects the job, because the children "+
-			"that are listed have no weights.", q.path).Fix("Write their capacities as weights, such as 1w.")
-	}
-	if q.kind == managedQueue && !strings.ContainsAny(l.of(q, legacyTemplate+"capacity").value, "123456789") && len(l.labelKeys[q.path]) == 0 {
-		enabled := l.of(q, "auto-create-child-queue.enabled")
-		l.problems.Report(problem.UnusableQueue, enabled.Place, "The queues that Hadoop creates under %s have no capacity.", q.path).
-			Fix("Set %s.", l.of(q, legacyTemplate+"capacity").key)
-	}
+		percent(q.userLimitFactor/float32(neededFactor)), q.path, inPartition(farthest.label), decimal(q.userLimitFactor)).
+		Fix("To let one user reach the maximum, set %s to %s.", l.of(q, "user-limit-factor").key, scheduler.Decimal(inTenths))
 }
