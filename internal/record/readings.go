@@ -3,6 +3,7 @@ package record
 import (
 	"cmp"
 	"database/sql"
+	"slices"
 
 	"example.com/yarn_exporter.git/internal/yarn"
 )
@@ -30,14 +31,6 @@ func (s *storedApplication) wasSeenToEnd() bool {
 // mayBeOfFormat1 tells whether the row may still lack its type and its tags. Any other row has usage once it has been seen to end.
 func (s *storedApplication) mayBeOfFormat1() bool { return s.outcome != "" && s.chargedUntil == 0 }
 
-func (t *transaction) findApplication(id string) (s storedApplication, err error) {
-	var custom []byte
-	_, err = t.get("find_application", []any{t.cluster, id}, &s.key, &s.queue, &s.outcome, &s.submitted, &s.launched, &s.finished, &s.ended,
-		&s.chargedUntil, &s.total.memory, &s.total.vcores, &s.total.preemptedMemory, &custom,
-		&s.job, &s.hours.first, &s.hours.end, &s.lastAttempt.Number, &s.lastAttempt.Node)
-	return s, cmp.Or(err, fromJSON(custom, &s.total.custom))
-}
-
 func (changes Changes) writeReadings(t *transaction) error {
 	var removedUntil int64
 	if _, err := t.get("find_removed_until", []any{t.cluster}, &removedUntil); err != nil {
@@ -47,9 +40,25 @@ func (changes Changes) writeReadings(t *transaction) error {
 	if err != nil {
 		return err
 	}
-	for i := range changes.Readings {
-		r := &changes.Readings[i]
-		stored, err := t.findApplication(r.ID)
+	for batch := range slices.Chunk(changes.Readings, readingsPerBatch) {
+		if err := t.writeBatchOfReadings(batch, removedUntil, usage); err != nil {
+			return err
+		}
+	}
+	if err := t.limitSingleRuns(); err != nil {
+		return err
+	}
+	return usage.finish()
+}
+
+func (t *transaction) writeBatchOfReadings(readings []Reading, removedUntil int64, usage *usageWriter) error {
+	rows, err := t.findRowsOf(readings)
+	if err != nil {
+		return err
+	}
+	for i := range readings {
+		r := &readings[i]
+		stored, err := rows.take(r.ID)
 		if err != nil {
 			return err
 		}
@@ -62,10 +71,7 @@ func (changes Changes) writeReadings(t *transaction) error {
 			return err
 		}
 	}
-	if err := t.limitSingleRuns(); err != nil {
-		return err
-	}
-	return usage.finish()
+	return nil
 }
 
 // mayHaveBeenRemoved tells whether the record may have had the application, and may still have its usage.
@@ -187,24 +193,14 @@ func (t *transaction) addRow(r *Reading, columns []any) (key, job int64, err err
 
 func (t *transaction) addTags(key, ended int64, tags []string) error {
 	for _, tag := range tags {
-		name, err := t.keyOfName(tag)
-		if err != nil {
+		if err := t.exec("add_name", tag); err != nil {
 			return err
 		}
-		if err := t.exec("add_tag", key, name, ended); err != nil {
+		if err := t.exec("add_tag", key, tag, ended); err != nil {
 			return err
 		}
 	}
 	return nil
-}
-
-// keyOfName returns the key of a tag, or of a node's name. It adds a name that is new.
-func (t *transaction) keyOfName(text string) (key int64, err error) {
-	found, err := t.get("find_name", []any{text}, &key)
-	if found || err != nil {
-		return key, err
-	}
-	return t.insert("add_name", text)
 }
 
 // passEndOn gives an application's new end to its tags and attempts, and cuts its waits off there.
@@ -227,11 +223,10 @@ func attemptsOf(r *Reading) []Attempt {
 
 func (t *transaction) addAttempts(key, ended int64, attempts []Attempt) error {
 	for _, attempt := range attempts {
-		node, err := t.keyOfName(attempt.Node)
-		if err != nil {
+		if err := t.exec("add_name", attempt.Node); err != nil {
 			return err
 		}
-		err = t.exec("add_attempt", key, attempt.Number, node, ended, milliseconds(attempt.Started), milliseconds(attempt.Finished))
+		err := t.exec("add_attempt", key, attempt.Number, attempt.Node, ended, milliseconds(attempt.Started), milliseconds(attempt.Finished))
 		if err != nil {
 			return err
 		}

@@ -4,13 +4,14 @@ SELECT removed_until FROM clusters WHERE key = ?
 -- name: set_extent
 UPDATE clusters SET read_since = iif(read_since = 0, ?2, read_since), read_until = ?3, hadoop_lead = ?4 WHERE key = ?1
 
--- name: find_application
-SELECT a.key, queue, outcome, submitted, launched, a.finished, a.ended, charged_until, memory, vcores, preempted_memory, custom,
+-- name: find_applications
+-- ?2 is a JSON array of ids. The first column is the position in that array.
+SELECT ids.key, a.key, queue, outcome, submitted, launched, a.finished, a.ended, charged_until, memory, vcores, preempted_memory, custom,
     job, first_hour, end_hour, coalesce(number, 0), coalesce(text, '')
-FROM applications a
+FROM json_each(?2) ids
+CROSS JOIN applications a ON cluster = ?1 AND a.id = ids.value
 LEFT JOIN attempts ON application = a.key AND number = (SELECT max(number) FROM attempts WHERE application = a.key)
 LEFT JOIN names ON names.key = node
-WHERE cluster = ? AND id = ?
 
 -- name: add_application
 INSERT INTO applications (
@@ -24,20 +25,17 @@ UPDATE applications SET (
     charged_until, memory, vcores, preempted_memory, custom) = (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
 WHERE key = ?
 
--- name: find_name
-SELECT key FROM names WHERE text = ?
-
 -- name: add_name
-INSERT INTO names (text) VALUES (?)
+INSERT INTO names (text) VALUES (?) ON CONFLICT DO NOTHING
 
 -- name: update_usage
 UPDATE applications SET charged_until = ?, memory = ?, vcores = ?, preempted_memory = ?, custom = ? WHERE key = ?
 
 -- name: add_tag
-INSERT INTO tags (application, tag, ended) VALUES (?, ?, ?) ON CONFLICT DO NOTHING
+INSERT INTO tags (application, tag, ended) VALUES (?, (SELECT key FROM names WHERE text = ?), ?) ON CONFLICT DO NOTHING
 
 -- name: add_attempt
-INSERT INTO attempts (application, number, node, ended, started, finished) VALUES (?, ?, ?, ?, ?, ?)
+INSERT INTO attempts (application, number, node, ended, started, finished) VALUES (?, ?, (SELECT key FROM names WHERE text = ?), ?, ?, ?)
 ON CONFLICT DO UPDATE SET node = excluded.node, started = max(started, excluded.started), finished = max(finished, excluded.finished)
 WHERE node != excluded.node OR finished < excluded.finished
 
