@@ -6,7 +6,6 @@ import (
 	"context"
 	"encoding/gob"
 	"io"
-	"slices"
 	"time"
 
 	"github.com/klauspost/compress/s2"
@@ -18,8 +17,6 @@ import (
 const (
 	// longestRestore is how long the first poll waits for the disk.
 	longestRestore = 3 * time.Second
-	// accountsPerBatch is how many applications' accounts are encoded at once.
-	accountsPerBatch = 200
 	// progressBlockBytes is how much of the progress is compressed at once. It may be raised, but never lowered.
 	progressBlockBytes = 32 << 10
 )
@@ -44,7 +41,7 @@ func (w *countingWriter) Write(data []byte) (int, error) {
 }
 
 // encodeProgress returns the progress compressed with S2, and its size before the compression.
-// It writes the progress without its accounts, and then the accounts in batches.
+// It writes the progress without the ledger's long lists, and then those lists in batches.
 // The encoder holds each value whole, and one large value would leave five times its size as garbage.
 func (c *Cluster) encodeProgress(now time.Time) (content []byte, plainSize int) {
 	a := &c.accounting
@@ -52,12 +49,11 @@ func (c *Cluster) encodeProgress(now time.Time) (content []byte, plainSize int) 
 	compressor := s2.NewWriter(&compressed, s2.WriterConcurrency(1), s2.WriterBlockSize(progressBlockBytes))
 	plain := &countingWriter{next: compressor}
 	encoder := gob.NewEncoder(plain)
-	ledger := a.ledger.Save(now)
-	accounts := ledger.Accounts
-	ledger.Accounts = nil
+	whole := a.ledger.Save(now)
+	ledger, batches := whole.Split()
 	err := encoder.Encode(progress{Cursor: &a.cursor, Ledger: ledger, Attempts: c.backlog.attempts})
-	for batch := range slices.Chunk(accounts, accountsPerBatch) {
-		err = cmp.Or(err, encoder.Encode(usage.Saved{Accounts: batch}))
+	for i := range batches {
+		err = cmp.Or(err, encoder.Encode(&batches[i]))
 	}
 	err = cmp.Or(err, compressor.Close())
 	if err != nil {
@@ -77,7 +73,7 @@ func decodeProgress(content []byte) (saved progress, err error) {
 	for err == nil && encoded.Len() > 0 {
 		var batch usage.Saved
 		err = decoder.Decode(&batch)
-		saved.Ledger.Accounts = append(saved.Ledger.Accounts, batch.Accounts...)
+		saved.Ledger.Add(batch)
 	}
 	return saved, err
 }
