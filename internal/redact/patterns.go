@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // maxTextBytes bounds what is read of users' text. Hadoop allows diagnostics 64 kB, and a NodeManager less.
@@ -60,63 +61,68 @@ const (
 // When a form of a secret matches, its first and second groups are kept, and the rest of the match is hidden.
 type form struct {
 	hints   []string
-	pattern *regexp.Regexp
+	pattern func() *regexp.Regexp
+}
+
+// lazily compiles a pattern at its first use. Together the patterns take a megabyte, and most of them are seldom tried.
+func lazily(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
 }
 
 var secretHints = []string{"pass", "pwd", "secret", "token", "credential", "auth", "delegation", "sig=", "signature", "sas", "key", "ssn"}
 
 // namedForms find a secret by its name. They are tried only on a line that has one of secretHints.
 var namedForms = []form{
-	{hints: []string{"'-"}, pattern: regexp.MustCompile(`(?i)('-[\w.-]*` + secretKey + `=)[^']+('|$)`)},
-	{hints: []string{"<"}, pattern: regexp.MustCompile(`(?i)(` + secretKey + `</name>\s*<value>|<[\w.-]*` + secretKey + `>)[^<]+`)},
-	{pattern: regexp.MustCompile(`(?i)(` + secretKey + `\\?["']?\]?\s*(?:=>|->|%3D|[=:])\s*)` + secretValue)},
+	{hints: []string{"'-"}, pattern: lazily(`(?i)('-[\w.-]*` + secretKey + `=)[^']+('|$)`)},
+	{hints: []string{"<"}, pattern: lazily(`(?i)(` + secretKey + `</name>\s*<value>|<[\w.-]*` + secretKey + `>)[^<]+`)},
+	{pattern: lazily(`(?i)(` + secretKey + `\\?["']?\]?\s*(?:=>|->|%3D|[=:])\s*)` + secretValue)},
 	{
 		hints:   []string{"-"},
-		pattern: regexp.MustCompile(`(?i)((?:^|[\s'"[])--?[\w.-]*` + secretKey + `["']?,?\s+(?:--arg\s+)?)` + secretValue),
+		pattern: lazily(`(?i)((?:^|[\s'"[])--?[\w.-]*` + secretKey + `["']?,?\s+(?:--arg\s+)?)` + secretValue),
 	},
-	{pattern: regexp.MustCompile(`(?i)(\([\w.-]*` + secretKey + `,\s*|` +
+	{pattern: lazily(`(?i)(\([\w.-]*` + secretKey + `,\s*|` +
 		`\b(?:spark|fs|hive|hadoop|ssl|flink)\.[\w.-]*(?:password|secret|\.key)[ \t]+)` + secretValue)},
 	// Flink joins a list of arguments with semicolons, and logs each setting as "property: NAME, VALUE".
-	{hints: []string{";"}, pattern: regexp.MustCompile(`(?i)((?:^|[\s'"[;=,])--?[\w.-]*` + secretKey + `;)` + listedValue)},
-	{hints: []string{"property:"}, pattern: regexp.MustCompile(`(?i)(\bproperty: [\w.$-]*` + secretKey + `, ).+`)},
+	{hints: []string{";"}, pattern: lazily(`(?i)((?:^|[\s'"[;=,])--?[\w.-]*` + secretKey + `;)` + listedValue)},
+	{hints: []string{"property:"}, pattern: lazily(`(?i)(\bproperty: [\w.$-]*` + secretKey + `, ).+`)},
 	// A call such as conf.set("fs.s3a.secret.key", "X") or setPassword("X").
 	{
 		hints:   []string{"("},
-		pattern: regexp.MustCompile(`(?i)(\(\s*\\?["'][\w.-]*` + secretKey + `\\?["']\s*,\s*|` + secretKey + `\(\s*)` + quotedValue),
+		pattern: lazily(`(?i)(\(\s*\\?["'][\w.-]*` + secretKey + `\\?["']\s*,\s*|` + secretKey + `\(\s*)` + quotedValue),
 	},
-	{hints: []string{"password"}, pattern: regexp.MustCompile(`(?i)(\bpassword["']?,?\s*)(?:'[^']+'|"[^"]+")`)},
+	{hints: []string{"password"}, pattern: lazily(`(?i)(\bpassword["']?,?\s*)(?:'[^']+'|"[^"]+")`)},
 }
 
 // shapedForms find a secret by the shape of a header, an address, a statement or a command.
 var shapedForms = []form{
-	{hints: []string{"authorization", "cookie"}, pattern: regexp.MustCompile(`(?i)(\b(?:authorization|cookie)["']?\s*:\s*)\S.*`)},
-	{hints: []string{"bearer ", "basic "}, pattern: regexp.MustCompile(`(?i)(\b(?:bearer|basic) +)[\w.~+/=-]{12,}`)},
-	{hints: []string{"@"}, pattern: regexp.MustCompile(`(://[^\s/:@]*:)(?:\d*[^\d/\s]\S*|\d+)(@)`)},
-	{hints: []string{"jdbc:oracle:"}, pattern: regexp.MustCompile(`(?i)(jdbc:oracle:\w+:[^\s/@]+/)(?:\d*[^\d/\s]\S*|\d+)(@)`)},
-	{hints: []string{"key="}, pattern: regexp.MustCompile(`(?i)([?&]key=)\S+`)},
-	{hints: []string{"@"}, pattern: regexp.MustCompile(`(?i)(https?://)[^\s/:@]+(@)`)},
-	{hints: []string{"sqlplus", "sqlldr"}, pattern: regexp.MustCompile(`(\s['"]?\w+/)[^\s@]+`)},
-	{hints: []string{"identified by"}, pattern: regexp.MustCompile(`(?i)(\bidentified by["']?,?\s*)(?:'[^']+'|"[^"]+")`)},
+	{hints: []string{"authorization", "cookie"}, pattern: lazily(`(?i)(\b(?:authorization|cookie)["']?\s*:\s*)\S.*`)},
+	{hints: []string{"bearer ", "basic "}, pattern: lazily(`(?i)(\b(?:bearer|basic) +)[\w.~+/=-]{12,}`)},
+	{hints: []string{"@"}, pattern: lazily(`(://[^\s/:@]*:)(?:\d*[^\d/\s]\S*|\d+)(@)`)},
+	{hints: []string{"jdbc:oracle:"}, pattern: lazily(`(?i)(jdbc:oracle:\w+:[^\s/@]+/)(?:\d*[^\d/\s]\S*|\d+)(@)`)},
+	{hints: []string{"key="}, pattern: lazily(`(?i)([?&]key=)\S+`)},
+	{hints: []string{"@"}, pattern: lazily(`(?i)(https?://)[^\s/:@]+(@)`)},
+	{hints: []string{"sqlplus", "sqlldr"}, pattern: lazily(`(\s['"]?\w+/)[^\s@]+`)},
+	{hints: []string{"identified by"}, pattern: lazily(`(?i)(\bidentified by["']?,?\s*)(?:'[^']+'|"[^"]+")`)},
 	// A password in quotes whose line was cut before the closing quote.
 	{
 		hints:   []string{"password", "identified by"},
-		pattern: regexp.MustCompile(`(?i)(\b(?:password|identified by)(?:["']?,?\s+|["'],))(?:'[^']+|"[^"]+)$`),
+		pattern: lazily(`(?i)(\b(?:password|identified by)(?:["']?,?\s+|["'],))(?:'[^']+|"[^"]+)$`),
 	},
 	// The literals of an SQL statement are users' data.
-	{hints: []string{"where ", "update "}, pattern: regexp.MustCompile(`(?i)((?:[=<>]|\blike|\bbetween|\band)\s*)` + sqlLiteral)},
-	{hints: []string{"where ", "insert "}, pattern: regexp.MustCompile(`(?i)(\b(?:in|values)\s*\()(?:` + sqlLiteral + `|[^')])*`)},
-	{hints: []string{"beeline", "mysql", "sshpass"}, pattern: regexp.MustCompile(`([\s'"]-p(?:['"],)?\s*)` + secretValue)},
+	{hints: []string{"where ", "update "}, pattern: lazily(`(?i)((?:[=<>]|\blike|\bbetween|\band)\s*)` + sqlLiteral)},
+	{hints: []string{"where ", "insert "}, pattern: lazily(`(?i)(\b(?:in|values)\s*\()(?:` + sqlLiteral + `|[^')])*`)},
+	{hints: []string{"beeline", "mysql", "sshpass"}, pattern: lazily(`([\s'"]-p(?:['"],)?\s*)` + secretValue)},
 	{
 		hints:   []string{"-p ", "-p\t", "-p'", `-p"`, "-p,"},
-		pattern: regexp.MustCompile(`((?:^|[\s'"[])-p['"]?,?\s+(?:--arg\s+)?)` + secretValue),
+		pattern: lazily(`((?:^|[\s'"[])-p['"]?,?\s+(?:--arg\s+)?)` + secretValue),
 	},
-	{hints: []string{"-p;"}, pattern: regexp.MustCompile(`((?:^|[\s'"[;=,])-p;)` + listedValue)},
+	{hints: []string{"-p;"}, pattern: lazily(`((?:^|[\s'"[;=,])-p;)` + listedValue)},
 	// Any of a Flink job's arguments may be a secret.
-	{hints: []string{"program-args"}, pattern: regexp.MustCompile(`(program-args\\?["']?\s*[,:=]\s*)\S.*`)},
-	{hints: []string{"curl"}, pattern: regexp.MustCompile(`(\s(?:-u|--user)\s*['"]?[^\s:]+:)\S+`)},
+	{hints: []string{"program-args"}, pattern: lazily(`(program-args\\?["']?\s*[,:=]\s*)\S.*`)},
+	{hints: []string{"curl"}, pattern: lazily(`(\s(?:-u|--user)\s*['"]?[^\s:]+:)\S+`)},
 	{
 		hints:   []string{"eyj", "akia", "asia", "ghp_", "xox"},
-		pattern: regexp.MustCompile(`()\b(?:eyJ[\w.-]{20,}|A[KS]IA\w{16}|ghp_\w+|xox[a-z]-[\w-]+)`),
+		pattern: lazily(`()\b(?:eyJ[\w.-]{20,}|A[KS]IA\w{16}|ghp_\w+|xox[a-z]-[\w-]+)`),
 	},
 }
 
@@ -124,32 +130,32 @@ var shapedForms = []form{
 // The group is the word that would be mistaken for the name of a secret.
 var evidenceForms = []form{
 	// A variable in a search path, and the working directory in a launch script.
-	{hints: []string{"$"}, pattern: regexp.MustCompile(`((?:\$[A-Z][A-Z0-9_]*:)+)(?:[$/.{*"']|$)`)},
-	{hints: []string{"pwd="}, pattern: regexp.MustCompile(`(?:export |\bOLD)(PWD)="?/`)},
+	{hints: []string{"$"}, pattern: lazily(`((?:\$[A-Z][A-Z0-9_]*:)+)(?:[$/.{*"']|$)`)},
+	{hints: []string{"pwd="}, pattern: lazily(`(?:export |\bOLD)(PWD)="?/`)},
 	// Hadoop describes a token by its kind and owner, and a user by the way of signing in.
 	{
 		hints:   []string{"token"},
-		pattern: regexp.MustCompile(`(?i)(\w*tokens?)\s*[:=] ?\[?(?-i:Kind: |Token \{|\((?:token for |Kind: )|token (?:\(|for ))`),
+		pattern: lazily(`(?i)(\w*tokens?)\s*[:=] ?\[?(?-i:Kind: |Token \{|\((?:token for |Kind: )|token (?:\(|for ))`),
 	},
-	{hints: []string{"javax.security.auth."}, pattern: regexp.MustCompile(`javax\.security\.(auth)\.[a-z]+\.\w+Exception: `)},
-	{hints: []string{"invalidtoken"}, pattern: regexp.MustCompile(`[$.](InvalidToken)\)?: `)},
-	{hints: []string{"auth"}, pattern: regexp.MustCompile(`\b(auth)[:=] ?(?:SIMPLE|KERBEROS|KERBEROS_SSL|TOKEN|PROXY|CERTIFICATE)\b`)},
+	{hints: []string{"javax.security.auth."}, pattern: lazily(`javax\.security\.(auth)\.[a-z]+\.\w+Exception: `)},
+	{hints: []string{"invalidtoken"}, pattern: lazily(`[$.](InvalidToken)\)?: `)},
+	{hints: []string{"auth"}, pattern: lazily(`\b(auth)[:=] ?(?:SIMPLE|KERBEROS|KERBEROS_SSL|TOKEN|PROXY|CERTIFICATE)\b`)},
 	{
 		hints:   []string{"basic ", "bearer "},
-		pattern: regexp.MustCompile(`(?i)\b(basic|bearer) (?:authentication|authorization|configuration)\b`),
+		pattern: lazily(`(?i)\b(basic|bearer) (?:authentication|authorization|configuration)\b`),
 	},
 	// The value says only whether there is a secret.
-	{pattern: regexp.MustCompile(`([\w.-]+)(?:: |=)(?:null|true|false)(?:$|\s|[,;)\]}](?:\s|$))`)},
-	{hints: []string{"property:"}, pattern: regexp.MustCompile(`property: ([\w.-]+), (?:null|true|false)\s*$`)},
-	{hints: []string{"using password"}, pattern: regexp.MustCompile(`\(using (password): (?:YES|NO)\)`)},
+	{pattern: lazily(`([\w.-]+)(?:: |=)(?:null|true|false)(?:$|\s|[,;)\]}](?:\s|$))`)},
+	{hints: []string{"property:"}, pattern: lazily(`property: ([\w.-]+), (?:null|true|false)\s*$`)},
+	{hints: []string{"using password"}, pattern: lazily(`\(using (password): (?:YES|NO)\)`)},
 	// The name is that of a file, a command or a variable, and the system's error message follows.
-	{pattern: regexp.MustCompile(`([\w.-]+)['"]?: (?:No such file|Permission denied|Is a directory|Not a directory|No space left|` +
+	{pattern: lazily(`([\w.-]+)['"]?: (?:No such file|Permission denied|Is a directory|Not a directory|No space left|` +
 		`Read-only file system|Input/output error|command not found|unbound variable|bad substitution)`)},
 	// The name is followed by the exception that it led to.
-	{pattern: regexp.MustCompile(`([\w.-]+): (?:java|javax|org|com)\.[\w.$]+(?:Exception|Error)\b`)},
+	{pattern: lazily(`([\w.-]+): (?:java|javax|org|com)\.[\w.$]+(?:Exception|Error)\b`)},
 	// For these commands -p takes no password.
-	{hints: []string{"-p"}, pattern: regexp.MustCompile(`\b(?:mkdir|cp|ps|ssh|scp|put|get|install|renice|taskset|jstack)(?: -\w+)* (-p) `)},
-	{hints: []string{"-p"}, pattern: regexp.MustCompile(`\s(-p) \d{1,5}:\d{1,5}(?:\s|$)`)},
+	{hints: []string{"-p"}, pattern: lazily(`\b(?:mkdir|cp|ps|ssh|scp|put|get|install|renice|taskset|jstack)(?: -\w+)* (-p) `)},
+	{hints: []string{"-p"}, pattern: lazily(`\s(-p) \d{1,5}:\d{1,5}(?:\s|$)`)},
 }
 
 // privateKey matches a key in PEM form. It also matches single lines of base64, because shorten may have cut a key's first line off.
@@ -197,7 +203,7 @@ func maskLine(line string) string {
 	spaced := line
 	for _, evidence := range evidenceForms {
 		if evidence.appliesTo(lower) {
-			spaced = spaceOut(spaced, evidence.pattern)
+			spaced = spaceOut(spaced, evidence.pattern())
 		}
 	}
 	if spaced == line {
@@ -223,7 +229,7 @@ func hideForms(text string, forms []form) string {
 	lower := strings.ToLower(text)
 	for _, secret := range forms {
 		if secret.appliesTo(lower) {
-			text = secret.pattern.ReplaceAllString(text, "${1}***${2}")
+			text = secret.pattern().ReplaceAllString(text, "${1}***${2}")
 		}
 	}
 	return text

@@ -1,6 +1,7 @@
 package redact
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -115,5 +116,14 @@ func TestAnArgumentOnItsOwnLineKeepsThePrefix(t *testing.T) {
 	}
 	if got := WithoutCutLine("wd\n2 INFO -     S3XYZ\nmore"); got != "2 INFO -     ***\nmore" {
 		t.Error(got)
+	}
+}
+
+// A pattern is compiled only when a line has its hint, so a mistake in a rare pattern would otherwise panic in production.
+func TestEveryFormCompiles(t *testing.T) {
+	for _, f := range slices.Concat(namedForms, shapedForms, evidenceForms) {
+		if f.pattern().NumSubexp() == 0 {
+			t.Errorf("%s has no group", f.pattern())
+		}
 	}
 }

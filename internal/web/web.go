@@ -10,6 +10,7 @@ import (
 	"html/template"
 	"log/slog"
 	"net/http"
+	"sync"
 
 	"github.com/go-chi/chi/v5"
 
@@ -18,6 +19,11 @@ import (
 
 //go:embed templates/*.html
 var templateFiles embed.FS
+
+// templates parses the files at its first call. They take a megabyte, and most agents never show a page.
+var templates = sync.OnceValue(func() *template.Template {
+	return template.Must(template.New("").Funcs(templateFunctions()).ParseFS(templateFiles, "templates/*.html"))
+})
 
 // Reader is what one request may see.
 type Reader struct {
@@ -29,7 +35,6 @@ type Reader struct {
 
 // Pages serves the HTML pages.
 type Pages struct {
-	templates *template.Template
 	readerOf  func(*http.Request) Reader
 	recording string
 	logger    *slog.Logger
@@ -38,8 +43,7 @@ type Pages struct {
 
 // New returns the Pages. The recording is the name of the recording that is being played, or "" for a live cluster.
 func New(readerOf func(*http.Request) Reader, recording string, logger *slog.Logger) *Pages {
-	templates := template.Must(template.New("").Funcs(templateFunctions()).ParseFS(templateFiles, "templates/*.html"))
-	return &Pages{templates: templates, readerOf: readerOf, recording: recording, logger: logger}
+	return &Pages{readerOf: readerOf, recording: recording, logger: logger}
 }
 
 // pageBuilder chooses a page's template with page.show, and returns the value that the template reads as .Body.
@@ -101,7 +105,7 @@ func (p *Pages) serve(w http.ResponseWriter, r *http.Request, build pageBuilder)
 
 func (p *Pages) write(w http.ResponseWriter, page *page) {
 	var html bytes.Buffer
-	if err := p.templates.ExecuteTemplate(&html, page.template+".html", page); err != nil {
+	if err := templates().ExecuteTemplate(&html, page.template+".html", page); err != nil {
 		p.logger.Error("A page cannot be rendered", "page", page.template, "err", err)
 		http.Error(w, "this page cannot be rendered: see the exporter's log", http.StatusInternalServerError)
 		return
