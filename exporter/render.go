@@ -64,6 +64,9 @@ func (v *View) render(next *snapshot.Snapshot) {
 	usageIsStale := bulkIsStale || last.Usage != next.Usage
 	jobsAreStale := usageIsStale || last.Bulk.Jobs != next.Bulk.Jobs
 	headIsStale := jobsAreStale || !families.SameDerived(last.Bulk, next.Bulk)
+	if bulkIsStale && !isFirst && last.Ready {
+		v.serveWithOldMetrics(*r)
+	}
 	if bulkIsStale {
 		r.throughBulk = newGzipHead().extended(func(w io.Writer) { r.bulkDropped = families.Bulk(w, next) })
 	}
@@ -81,6 +84,13 @@ func (v *View) render(next *snapshot.Snapshot) {
 		return slices.Clip(text) // Each scrape appends to the text, and must get its own copy when it does.
 	})
 	v.served.Store(r)
+}
+
+// serveWithOldMetrics gives the pages a new snapshot, while scrapes still get all metrics of the snapshot before it.
+// That frees the old lists before the rendering begins. Otherwise the heap would stay at its peak, where garbage is collected often.
+func (v *View) serveWithOldMetrics(r rendering) {
+	r.live() // Until its first call, the function keeps the old snapshot in memory.
+	v.served.Store(&r)
 }
 
 // withJobs adds the families of the declared jobs, if there are any.

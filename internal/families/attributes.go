@@ -49,8 +49,9 @@ func (a attributeFamilies[T]) byLabel(name, help, label string, pairs ...string)
 		labels: []string{label},
 		from:   a.beanName + ": " + strings.Join(attributeNames, ", "),
 		values: func(thing T, emit emit) {
+			bean := a.bean(thing)
 			for i, attribute := range attributeNames {
-				emit(a.bean(thing).Get(attribute), labelValues[i])
+				emit(bean.Get(attribute), labelValues[i:i+1]...) // A single value would be copied to the heap for each sample.
 			}
 		},
 	}

@@ -41,7 +41,7 @@ type Application struct {
 }
 
 // Waits reports whether the application has not started, or runs and has unmet requests.
-func (a Application) Waits() bool {
+func (a *Application) Waits() bool {
 	switch a.State {
 	case "new", "new_saving", "submitted", "accepted":
 		return true
@@ -52,10 +52,10 @@ func (a Application) Waits() bool {
 }
 
 // In returns the application's usage in a partition. The Fair and FIFO schedulers have only the default partition.
-func (a Application) In(partition string) Usage {
-	for _, usage := range a.Partitions {
-		if usage.Partition == partition {
-			return usage
+func (a *Application) In(partition string) Usage {
+	for i := range a.Partitions {
+		if a.Partitions[i].Partition == partition {
+			return a.Partitions[i]
 		}
 	}
 	if len(a.Partitions) > 0 || partition != DefaultPartition {
@@ -74,7 +74,7 @@ func (a Application) In(partition string) Usage {
 
 // AMSize returns the size of the AM's own container. The Capacity scheduler reports it.
 // Under another scheduler it is known only while the AM is the application's only container.
-func (a Application) AMSize() Resources {
+func (a *Application) AMSize() Resources {
 	for _, usage := range a.Partitions {
 		if usage.AMUsed.Any() {
 			return usage.AMUsed
