@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/tidwall/gjson"
 )
 
 const (
@@ -71,9 +73,25 @@ func (t *trial) settle() (settled truth, err error) {
 			still = 0
 		}
 		still++
-		if still > stillPolls {
-			return settled, nil
+		if still <= stillPolls {
+			continue
+		}
+		if haveArrived, err := t.allContainersHaveArrived(settled); haveArrived || err != nil {
+			return settled, err
 		}
 	}
 	return nil, errors.New("the cluster does not settle")
+}
+
+// allContainersHaveArrived compares Hadoop's count of containers with the lab's. On a busy machine, a launch can take many seconds.
+func (t *trial) allContainersHaveArrived(known truth) (bool, error) {
+	reply, err := t.get("apps?states=ACCEPTED,RUNNING")
+	underWay := 0
+	for _, count := range gjson.GetBytes(reply, "apps.app.#.runningContainers").Array() {
+		underWay += int(count.Int())
+	}
+	for _, a := range known.applications() {
+		underWay -= a.containers
+	}
+	return underWay == 0, err
 }
