@@ -75,7 +75,7 @@ func (l *loader) amount(e *hadoopconf.Element, missing float64) setting[amount] 
 	}
 	if parser.misread {
 		l.Report(problem.IgnoredValue, e.Place, "Hadoop reads %s as %s.", quote(text), value.text()).
-			Fix("Write plain numbers with no sign and no separator, as in %s.", value.example())
+			Fix("Write whole numbers with no sign and no separator, as in %s.", value.example())
 	}
 	return setting[amount]{value: value, element: e}
 }

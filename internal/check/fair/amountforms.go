@@ -132,7 +132,8 @@ func (p *amountParser) find(text string, parts []string, unit string) (float64, 
 		return 0, faultf("an amount cannot be negative")
 	}
 	textBefore, _, _ := strings.Cut(text, match[0])
-	p.misread = p.misread || isNegative || used != number || cutNumber.MatchString(textBefore)
+	losesPartOfVCore := unit == "vcores" && used != number
+	p.misread = p.misread || isNegative || losesPartOfVCore || cutNumber.MatchString(textBefore)
 	if isWhole {
 		return used, nil
 	}

@@ -40,11 +40,10 @@ func (l *loader) choice(r *rule) (path string, isSure bool) {
 		existsByItself := r.queue == defaultPath && l.dialect.alwaysHasDefault && l.dialect.parentRules
 		return r.queue, r.creates || l.declared[r.queue] != nil || existsByItself
 	}
-	parent := rootPath
-	isSure = true
-	if r.parent != nil {
-		parent, isSure = l.choice(r.parent)
+	if r.parent == nil {
+		return rootPath + "." + anyName, r.creates
 	}
+	parent, isSure := l.choice(r.parent)
 	return parent + "." + anyName, isSure && r.creates && !l.skipsAsLeaf(parent)
 }
 
@@ -73,7 +72,7 @@ func (l *loader) warnOfRejection(r *rule, someArePlaced bool) {
 	case l.declared[defaultPath] != nil && listed != nil && listed.leaf:
 		l.Report(problem.NoDefaultQueue, r.element.Place, "%s is rejected, although root.default exists. "+
 			`The rule specified passes over the name "default".`, jobWithoutQueue(someArePlaced)).
-			Fix(`Write <rule name="default"/> in place of this rule. Or let such jobs name root.default in full.`)
+			Fix(`Let such jobs name root.default in full. Or write <rule name="default"/> here, so that no job is rejected.`)
 	case !someArePlaced:
 		l.Report(problem.NoDefaultQueue, r.element.Place, "A job that names no queue is rejected by this rule.").
 			Fix(`Write <rule name="default" queue="NAME"/> in its place, unless every job must name its queue.`)

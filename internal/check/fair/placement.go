@@ -147,7 +147,7 @@ func (l *loader) queueOfDefaultRule(e *hadoopconf.Element) string {
 		return defaultPath
 	case name != cleanName && l.dialect.parentRules:
 		l.Report(problem.IgnoredValue, e.Place, "Hadoop ignores queue=%s, which has a space or a dot at one end, and uses root.default.", quote(name)).
-			Fix("Write queue=%s.", quote(cleanName))
+			Fix("Write a queue's path with no space and no dot at its ends.")
 		return defaultPath
 	case name == rootPath && !l.dialect.parentRules:
 		return "root.root"

@@ -86,9 +86,9 @@ func (l *loader) threshold(e *hadoopconf.Element) {
 	}
 }
 
-// asRatio returns the ratio that a number stands for if it was meant as a percentage. For any other number it returns one half.
+// asRatio returns the ratio that a number stands for if it looks like a percentage. For any other number it returns one half.
 func asRatio(number float64) string {
-	if number <= 1 || number > 100 {
+	if number < 5 || number >= 100 {
 		return "0.5"
 	}
 	return scheduler.Decimal(math.Round(number*1e4) / 1e6)

@@ -66,6 +66,7 @@ func TestEachSlipGetsOneWarning(t *testing.T) {
 		{"3.4", rules("<rule name='specified'/><rule name='reject'/>"), problem.NoDefaultQueue, "is rejected"},
 		{"3.4", "<queue name='default' type='parent'/>" + rules("<rule name='default'/>"), problem.NoDefaultQueue, "is a parent"},
 		{"3.4", inRoot(closed + inA("<aclSubmitApps>u</aclSubmitApps>")), problem.NoDefaultQueue, "goes to root.NAME"},
+		{"2.10", inRoot(closed), problem.NoDefaultQueue, "goes to root.NAME"},
 		{"3.4", "<queue name='adhoc'/>" + rules("<rule name='default' queue='adhok'/>"), problem.UnlistedQueue, `queue="root.adhoc"`},
 		{"3.4", inA("<aclSubmitApps>u</aclSubmitApps>"), problem.VoidACL, "around all the queues"},
 		{"3.4", inRoot("<aclSubmitApps> </aclSubmitApps>" + inA("<aclSubmitApps>u</aclSubmitApps>")), problem.VoidACL, "In root, set <aclAdministerApps>"},
