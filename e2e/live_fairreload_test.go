@@ -22,6 +22,11 @@ func (f *fairLab) replace(t *testing.T, allocations string) []problem.Problem {
 	return problems
 }
 
+func (f *fairLab) expectCrash(t *testing.T) {
+	t.Helper()
+	eventually(t, 2*time.Minute, "the ResourceManager ends", func() bool { return get(f.URLs[0]+"/ws/v1/cluster/info") == "" })
+}
+
 func TestLiveAFairReloadDiffersFromAStart(t *testing.T) {
 	if testing.Short() {
 		t.Skip("this test takes some minutes")
@@ -45,7 +50,7 @@ func TestLiveAFairReloadDiffersFromAStart(t *testing.T) {
 			}
 			do(t, f.Lab, "try restart")
 			if warned {
-				eventually(t, time.Minute, "the ResourceManager ends", func() bool { return get(f.URLs[0]+"/ws/v1/cluster/info") == "" })
+				f.expectCrash(t)
 			} else {
 				f.expect(t, "app job", "holds 1")
 			}
@@ -96,6 +101,22 @@ func TestLiveAFairReloadDiffersFromAStart(t *testing.T) {
 			}
 			f.expect(t, "max root.a.alice", "4 GiB, 4 vcores")
 		})
+		for _, next := range []string{leaf, inRoot(leaf)} {
+			t.Run(release+"/root dropped or kept", func(t *testing.T) {
+				old := inRoot(leaf + `<queue name="dropped"/>`)
+				f := startFairLab(t, release, old)
+				warned := len(f.check(t, next).Refresh(f.check(t, old).InForce())) > 0
+				f.reload(t, next)
+				// Hadoop removes empty queues every ten seconds.
+				time.Sleep(25 * time.Second)
+				f.run(t, "submit job queue=a")
+				if warned {
+					f.expectCrash(t)
+				} else {
+					f.expect(t, "app job", "holds 1")
+				}
+			})
+		}
 		t.Run(release+"/policy", func(t *testing.T) {
 			// The queue root.a is no longer listed, so its policy is the default, which root's new policy does not allow.
 			const drf = "<defaultQueueSchedulingPolicy>drf</defaultQueueSchedulingPolicy>"

@@ -21,7 +21,7 @@ type fairWarning struct {
 	commands, question, harm, cure string
 	// releases is empty if the case holds for every release.
 	releases string
-	// A case with settings, or with atStart, gets ResourceManagers of its own. The other cases are reloaded into one ResourceManager.
+	// A case with settings, or with atStart, gets ResourceManagers of its own. The other cases are reloaded into a shared ResourceManager.
 	settings []string
 	atStart  bool
 }
@@ -63,7 +63,7 @@ func fairWarnings() []fairWarning {
 		{check: problem.IgnoredValue, file: inQueue("<allowPreemptionFrom>{yes|true}</allowPreemptionFrom>"), question: "preemption root.@", harm: "off", cure: "on"},
 		{check: problem.IgnoredValue, file: inQueue(`{<allowPreemptionFrom>false</allowPreemptionFrom>|}<queue name="c"><allowPreemptionFrom>true</allowPreemptionFrom></queue>`), question: "preemption root.@.c", harm: "off", cure: "on"},
 		{check: problem.IgnoredValue, file: `<queue name="@" type="{Parent|parent}"/>`, question: "leaf root.@", harm: "true", cure: "false"},
-		{check: problem.IgnoredValue, file: `<queue name="{ROOT|root}">` + inQueue("") + "</queue>", question: "leaf root.@", harm: "absent", cure: "true"},
+		{check: problem.IgnoredValue, atStart: true, file: `<queue name="{ROOT|root}">` + inQueue("") + "</queue>", question: "leaf root.@", harm: "absent", cure: "true"},
 		{check: problem.IgnoredValue, file: inRoot(closedACLs+inQueue("<aclSubmitApps>alice,{ |}bob</aclSubmitApps>")+`<queue name="o"><aclSubmitApps>*</aclSubmitApps></queue>`) + withRules(`<rule name="specified"/><rule name="default" queue="o"/>`), commands: oneJob + " user=bob", question: "app a", harm: "rejected", cure: "holds 1"},
 		{check: problem.IgnoredValue, file: `<queue name="@"{| type="parent"}/>` + withRules(`<rule name="nestedUserQueue"><rule name="default" queue="@" create="false"/></rule><rule name="default"/>`), commands: "submit a", question: "queue-of a", harm: "root.default", cure: "root.@.alice"},
 		{check: problem.IgnoredValue, releases: hadoop3, file: inQueue("") + withRules(`<rule name="default" queue="@{ |}"/>`), commands: "submit a", question: "queue-of a", harm: "root.default", cure: "root.@"},
@@ -109,11 +109,13 @@ func TestLiveEachFairWarningIsTrue(t *testing.T) {
 	for _, release := range []string{"2.10.2", "3.4.1"} {
 		t.Run(release, func(t *testing.T) {
 			t.Parallel()
-			shared := startFairLab(t, release, "")
+			// A reload that drops <queue name="root"> can crash Hadoop. So the files that list root have a ResourceManager of their own.
+			listsRoot := map[bool]*fairLab{false: startFairLab(t, release, ""), true: startFairLab(t, release, "")}
 			for i, warning := range fairWarnings() {
 				if warning.releases != "" && !slices.Contains(strings.Fields(warning.releases), release) {
 					continue
 				}
+				shared := listsRoot[strings.Contains(warning.file, `name="root"`)]
 				t.Run(fmt.Sprintf("%d-%s-slip", i, warning.check.ID), func(t *testing.T) { warning.show(t, shared, release, i, false) })
 				t.Run(fmt.Sprintf("%d-%s-remedy", i, warning.check.ID), func(t *testing.T) { warning.show(t, shared, release, i, true) })
 			}

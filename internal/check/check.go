@@ -101,6 +101,19 @@ func (c *checking) compareWithEarlierFile() error {
 	return nil
 }
 
+// listedEarlier returns the queues that the earlier file lists, which a live FairScheduler does not show. It is nil without such a file.
+func (c *checking) listedEarlier() []string {
+	if c.From == "" {
+		return nil
+	}
+	// compareWithEarlierFile reports a file that cannot be used.
+	earlier, err := Read(c.From, c.cluster)
+	if err != nil || !startsWith(&earlier) {
+		return nil
+	}
+	return earlier.Listed
+}
+
 func (c *checking) setChanges(comparedWith string, changes []compare.Difference) {
 	c.result.ComparedWith = comparedWith
 	c.result.Changes = append([]compare.Difference{}, changes...)
@@ -124,7 +137,7 @@ func (c *checking) compareWithCluster(path string) (err error) {
 		}
 	}
 	queues := c.Live.Replies.Queues()
-	atRefresh := file.Refresh(queuefile.InForce{Queues: queues, Rules: c.liveRules()})
+	atRefresh := file.Refresh(queuefile.InForce{Queues: queues, Rules: c.liveRules(), Listed: c.listedEarlier()})
 	c.problems = append(c.problems, atRefresh...)
 	if !startsWith(&file) {
 		return nil

@@ -93,6 +93,8 @@ func TestARefreshDiffersForBusyQueuesAndRefusedFiles(t *testing.T) {
 		{"3.4", leaf, "", parent, ""},
 		{"3.4", parent, "", leaf, "refresh_refused:1"},
 		{"2.10", parent, "", leaf, ""},
+		{"3.4", inRoot(leaf), "", leaf, "needs_restart:1"},
+		{"2.10", inRoot(leaf), "", leaf, ""},
 		{"3.4", inA("<schedulingPolicy>drf</schedulingPolicy>"), "", "", "refresh_refused:1"},
 		{"3.4", leaf, "root.a", leaf, ""},
 		{"3.4", leaf, "root.a", parent, "needs_restart:1"},

@@ -2,6 +2,7 @@ package fair
 
 import (
 	"cmp"
+	"slices"
 
 	"example.com/yarn_exporter.git/internal/check/problem"
 	"example.com/yarn_exporter.git/internal/check/queuefile"
@@ -29,6 +30,7 @@ func (l *loader) refresh(inForce queuefile.InForce) []problem.Problem {
 	l.apply(reloaded)
 	if l.dialect.followsUp {
 		l.reportBrokenReload(&list, inForce, reloaded)
+		l.warnOfDroppedRoot(&list, inForce)
 	}
 	for _, queue := range inForce.Queues {
 		kept := reloaded[queue.Path]
@@ -75,6 +77,16 @@ func (l *loader) reportBrokenReload(list *problem.List, inForce queuefile.InForc
 	}
 	list.Report(problem.RefreshRefused, place, "The reload fails half way, because Hadoop looks for the removed %s, which no longer exists. %s",
 		words.Few(gone), harm).Fix(remedy)
+}
+
+// warnOfDroppedRoot warns if only the earlier file lists root. Hadoop then marks root for removal, as it does any dropped queue.
+func (l *loader) warnOfDroppedRoot(list *problem.List, inForce queuefile.InForce) {
+	if !slices.Contains(inForce.Listed, rootPath) || l.declared[rootPath] != nil {
+		return
+	}
+	list.Report(problem.NeedsRestart, l.top.Place, `The earlier file has <queue name="root">, and this file does not. `+
+		"After a reload, Hadoop can remove root with all its queues while no application runs. The next job then crashes the ResourceManager.").
+		Fix(`Keep <queue name="root"> around all the queues.`)
 }
 
 // warnOfKeptPolicies warns if a queue in force stops Hadoop from changing the policies. It gives the tree the policies that do change.
