@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -73,13 +74,26 @@ func (s Sentence) IsEmpty() bool { return s.format == "" }
 // String writes the sentence out.
 func (s Sentence) String() string { return fmt.Sprintf(s.format, s.values...) }
 
-// SaysTheSame tells whether two sentences have the same format and the same text. Most sentences differ in their formats,
-// and then need not be written out.
+// SaysTheSame tells whether two sentences have the same format and the same names, and read the same.
+// Most sentences differ in a format or a name, and then need not be written out.
 func (s Sentence) SaysTheSame(other Sentence) bool {
-	if s.format != other.format {
+	if !s.hasSameFormatsAndNames(other) {
 		return false
 	}
-	return len(s.values)+len(other.values) == 0 || s.String() == other.String()
+	return len(s.values) == 0 || s.String() == other.String()
+}
+
+func (s Sentence) hasSameFormatsAndNames(other Sentence) bool {
+	return s.format == other.format && slices.EqualFunc(s.values, other.values, func(value, otherValue any) bool {
+		switch value := value.(type) {
+		case Part:
+			return otherValue == value
+		case Sentence:
+			otherSentence, isSentence := otherValue.(Sentence)
+			return isSentence && value.hasSameFormatsAndNames(otherSentence)
+		}
+		return true
+	})
 }
 
 // Strings writes each sentence out.

@@ -34,4 +34,8 @@ func TestSentencesSayTheSameIfTheirTextsAreEqual(t *testing.T) {
 	if sentence.SaysTheSame(Say("%s has %.0f left", Queue("root.b"), 1.1)) || sentence.SaysTheSame(Say("it has nothing left")) {
 		t.Error("different texts say the same")
 	}
+	nested := Say("Raise %s.", sentence)
+	if !nested.SaysTheSame(Say("Raise %s.", sentence)) || nested.SaysTheSame(Say("Raise %s.", Say("%s has %.0f left", Queue("root.a"), 2.0))) {
+		t.Error("a sentence inside a sentence is not compared by its text")
+	}
 }
