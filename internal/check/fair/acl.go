@@ -32,7 +32,8 @@ func (l *loader) acl(e *hadoopconf.Element) setting[acl] {
 		l.Report(problem.IgnoredValue, e.Place, "Hadoop takes %s in <%s> for the name of one group.",
 			quote(value.Groups[slices.IndexFunc(value.Groups, hasSpace)]), tag(e)).Fix(remedy, tag(e))
 	case len(value.Groups) > 0 && (strings.HasSuffix(users, ",") || strings.HasSuffix(users, "\n")):
-		l.Report(problem.IgnoredValue, e.Place, "In <%s>, the first space begins the groups. So Hadoop takes %s for groups, and not for users.",
+		l.Report(problem.IgnoredValue, e.Place,
+			"In <%s>, the first space begins the groups. So Hadoop takes %s for groups, and not for users.",
 			tag(e), quote(strings.Join(value.Groups, ","))).Fix(remedy, tag(e))
 	}
 	return setting[acl]{value: value, element: e}
@@ -117,6 +118,6 @@ func howToClose(q *limits, voidName string) string {
 	if q.parent == nil && q.own.place.Line == 0 {
 		where = `a <queue name="root"> around all the queues`
 	}
-	return "In " + where + ", set " + strings.Join(openACLs(q, voidName), " and ") + " to your administrators, or to one space for nobody. " +
-		"First give an ACL to each queue below it that has none, or its users will be locked out."
+	return "In " + where + ", set " + strings.Join(openACLs(q, voidName), " and ") + " to your administrators, " +
+		"or to one space for nobody. First give an ACL to each queue below it that has none, or its users will be locked out."
 }

@@ -70,7 +70,8 @@ func (l *loader) amount(e *hadoopconf.Element, missing float64) setting[amount] 
 		return setting[amount]{}
 	}
 	for _, name := range parser.assumedResources {
-		l.Report(problem.NeedsSite, e.Place, "Hadoop refuses the resource %s unless yarn.resource-types lists it, and no yarn-site.xml was found.",
+		l.Report(problem.NeedsSite, e.Place,
+			"Hadoop refuses the resource %s unless yarn.resource-types lists it, and no yarn-site.xml was found.",
 			quote(name)).Fix("Put the cluster's yarn-site.xml and resource-types.xml beside the file.")
 	}
 	if parser.misread {
@@ -96,7 +97,7 @@ func (a amount) text() string {
 	if a.relative {
 		return percent(a.Memory) + " of the memory and " + percent(a.VCores) + " of the vcores"
 	}
-	return a.Resources.String()
+	return a.String()
 }
 
 func (a amount) example() string {

@@ -55,7 +55,8 @@ func (l *loader) increment(resource, key string, byDefault, unit float64) (step 
 		step = l.siteWhole(key, 32, byDefault)
 	}
 	if step <= 0 {
-		l.Report(problem.ContainerSize, property.Place, "%s must be above 0.", property.Name).Fix("Write %.0f, or remove the setting.", byDefault)
+		l.Report(problem.ContainerSize, property.Place, "%s must be above 0.", property.Name).
+			Fix("Write %.0f, or remove the setting.", byDefault)
 		return yarn.Unknown()
 	}
 	return step

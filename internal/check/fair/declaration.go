@@ -38,7 +38,7 @@ func (l *loader) readQueue(parentPath string, e *hadoopconf.Element) {
 	for _, child := range e.Children {
 		switch name := tag(child); {
 		// Hadoop takes any ending of the word, such as <ueue>, for <queue>.
-		case strings.HasSuffix("queue", name) || name == "pool":
+		case strings.HasSuffix("queue", name) || name == "pool": //nolint:gocritic // The order of the arguments is Hadoop's.
 			hasChildren = true
 			l.readQueue(d.path, child)
 		case l.isQueueSetting(name):
@@ -175,5 +175,6 @@ func (l *loader) reportLeafSettings(path string, reservation, amShare *hadoopcon
 		return
 	}
 	l.Report(problem.MisplacedSetting, amShare.Place,
-		"%s is a parent, so Hadoop ignores its <maxAMShare>: no child inherits it. Hadoop 3.2 and later refuse this file.", path).Fix(remedy)
+		"%s is a parent, so Hadoop ignores its <maxAMShare>: no child inherits it. Hadoop 3.2 and later refuse this file.", path).
+		Fix(remedy)
 }

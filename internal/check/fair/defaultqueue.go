@@ -89,7 +89,8 @@ func jobWithoutQueue(someArePlaced bool) string {
 // warnIfUnusable warns if the path that a rule chooses is no queue in which a job can run.
 func (l *loader) warnIfUnusable(r *rule, path string, someArePlaced bool) {
 	report := func(place hadoopconf.Place, reason string) problem.Draft {
-		return l.Report(problem.NoDefaultQueue, place, "%s goes to %s, and cannot run there: %s.", jobWithoutQueue(someArePlaced), path, reason)
+		return l.Report(problem.NoDefaultQueue, place, "%s goes to %s, and cannot run there: %s.",
+			jobWithoutQueue(someArePlaced), path, reason)
 	}
 	place := l.top.Place
 	if r.element != nil {
@@ -119,14 +120,16 @@ func (l *loader) warnIfUnusable(r *rule, path string, someArePlaced bool) {
 		if block.place.Line > 0 {
 			place = block.place
 		}
-		report(place, block.reason).Fix(`End the placement rules with <rule name="default" queue="NAME"/>, and name a leaf that can run jobs.`)
+		report(place, block.reason).
+			Fix(`End the placement rules with <rule name="default" queue="NAME"/>, and name a leaf that can run jobs.`)
 	}
 }
 
 // warnOfQueueOfRule warns of a rule named default whose queue is not the one that was meant.
 func (l *loader) warnOfQueueOfRule(r *rule) {
 	if r.parent != nil && r.parent.name == defaultRule && l.skipsAsLeaf(r.parent.queue) {
-		l.Report(problem.IgnoredValue, r.parent.element.Place, "The rule %s never places a job, because %s is a leaf.", r.name, r.parent.queue).
+		l.Report(problem.IgnoredValue, r.parent.element.Place, "The rule %s never places a job, because %s is a leaf.",
+			r.name, r.parent.queue).
 			Fix(`Give that queue type="parent".`)
 	}
 	if r.parent != nil {
@@ -136,7 +139,8 @@ func (l *loader) warnOfQueueOfRule(r *rule) {
 		return
 	}
 	if meant := l.likelyQueue(r.queue); meant != "" {
-		l.Report(problem.UnlistedQueue, r.element.Place, "This rule chooses %s, which the file does not list. Its jobs do not go to %s.", r.queue, meant).
+		l.Report(problem.UnlistedQueue, r.element.Place, "This rule chooses %s, which the file does not list. Its jobs do not go to %s.",
+			r.queue, meant).
 			Fix("Write queue=%s, or list the other queue.", quote(meant))
 	}
 }

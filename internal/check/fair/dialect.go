@@ -22,7 +22,7 @@ type dialect struct {
 	leafOnlyAMShare bool
 	// parentRules is set if placement rules are the newer kind, in which several rules may hold a rule that chooses the parent.
 	parentRules bool
-	// followsUp is set if a reload's unfinished work is done later: a busy queue is converted, or a dropped queue removed, once it is empty.
+	// followsUp is set if a busy queue is converted, and a dropped queue is removed, as soon as it is empty.
 	followsUp bool
 	// recoversAnywhere is set if an application whose queue has become a parent is recovered into root.recovery.
 	recoversAnywhere bool

@@ -34,7 +34,8 @@ func (l *loader) readDocument() {
 	l.defaults.maximum.value = amount{Resources: l.site.sameOfEach(noLimit)}
 	l.rules = l.rulesOfSite()
 	if l.top.DoctypeLine > 0 && l.dialect.refusesDoctype {
-		l.Report(problem.BadXML, hadoopconf.Place{File: l.top.File, Line: l.top.DoctypeLine}, "Hadoop refuses an allocation file with a DOCTYPE.").
+		l.Report(problem.BadXML, hadoopconf.Place{File: l.top.File, Line: l.top.DoctypeLine},
+			"Hadoop refuses an allocation file with a DOCTYPE.").
 			Fix("Remove the DOCTYPE.")
 	}
 	if tag(l.top) != "allocations" {

@@ -71,7 +71,8 @@ func (l *loader) rawText(e *hadoopconf.Element) (string, bool) {
 		l.Report(problem.BadValue, e.Place, "<%s> is empty, which Hadoop cannot read.", tag(e)).
 			Fix("To allow nobody, put one space into it: <%[1]s> </%[1]s>.", tag(e))
 	default:
-		l.Report(problem.BadValue, e.Place, "<%s> has no value.", tag(e)).Fix("Write the value between <%[1]s> and </%[1]s>, or remove both.", tag(e))
+		l.Report(problem.BadValue, e.Place, "<%s> has no value.", tag(e)).
+			Fix("Write the value between <%[1]s> and </%[1]s>, or remove both.", tag(e))
 	}
 	return text, hasText
 }

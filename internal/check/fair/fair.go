@@ -86,8 +86,9 @@ func Read(roots []*hadoopconf.Element, cluster queuefile.Cluster) queuefile.File
 	if fileRefused {
 		file.Refresh = RefusedRefresh(l.top.Place)
 	}
-	for _, queue := range queues {
-		file.Queues = append(file.Queues, l.shown(queue))
+	file.Queues = make([]queuefile.Queue, len(queues))
+	for i, queue := range queues {
+		file.Queues[i] = l.shown(queue)
 	}
 	return file
 }

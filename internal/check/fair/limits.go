@@ -30,27 +30,21 @@ type limits struct {
 	preemptable bool
 }
 
-// childrenInOrder returns a queue's children in the order of the file.
-func (l *loader) childrenInOrder(n *node) []*node {
-	position := func(child *node) int {
-		if d := l.declared[child.path]; d != nil {
-			return d.position
-		}
-		return len(l.inOrder)
-	}
+// childrenInOrder returns a queue's children in the order of the file, or of the queues in force.
+func (n *node) childrenInOrder() []*node {
 	return slices.SortedFunc(maps.Values(n.children), func(a, b *node) int {
-		return cmp.Or(position(a)-position(b), strings.Compare(a.path, b.path))
+		return cmp.Or(a.position-b.position, strings.Compare(a.path, b.path))
 	})
 }
 
 // workOutLimits returns the limits of every queue, with parents before their children.
 func (l *loader) workOutLimits() (queues []*limits) {
-	l.limits = map[string]*limits{}
+	l.limits = make(map[string]*limits, len(l.tree))
 	var visit func(q *limits)
 	visit = func(q *limits) {
 		l.limits[q.path] = q
 		queues = append(queues, q)
-		for _, child := range l.childrenInOrder(q.node) {
+		for _, child := range q.childrenInOrder() {
 			visit(l.limitsOf(child, q))
 		}
 	}
@@ -60,20 +54,31 @@ func (l *loader) workOutLimits() (queues []*limits) {
 
 // workOutSteadyShares divides the cluster among the file's queues and the leaves that Hadoop has created by itself.
 func (l *loader) workOutSteadyShares() {
-	t := l.startingTree()
+	t := l.tree
+	if len(l.cluster.Leaves) > 0 {
+		t = l.startingTree() // The created leaves must stay out of l.tree.
+	}
 	for _, path := range l.cluster.Leaves {
 		if path == belowRoot(path) && l.mayChoose(path) {
 			created, _ := l.creation(t, path, true)
 			t.add(created...)
 		}
 	}
-	l.steadyShares = map[string]yarn.Resources{rootPath: l.size()}
+	l.steadyShares = make(map[string]yarn.Resources, len(t))
+	l.steadyShares[rootPath] = l.size()
 	var divide func(parent *limits)
 	divide = func(parent *limits) {
-		var children []*limits
-		var claims []scheduler.Claim
-		for _, n := range parent.children {
-			child := l.limitsOf(n, parent)
+		if parent.leaf {
+			return
+		}
+		nodes := t[parent.path].children
+		children := make([]*limits, 0, len(nodes))
+		claims := make([]scheduler.Claim, 0, len(nodes))
+		for _, n := range nodes {
+			child := l.limits[n.path]
+			if child == nil {
+				child = l.limitsOf(n, parent)
+			}
 			children = append(children, child)
 			claims = append(claims, child.claim)
 		}
@@ -82,7 +87,7 @@ func (l *loader) workOutSteadyShares() {
 			divide(children[i])
 		}
 	}
-	divide(l.limitsOf(t[rootPath], nil))
+	divide(l.limits[rootPath])
 }
 
 func (l *loader) limitsOf(n *node, parent *limits) *limits {

@@ -83,7 +83,8 @@ func (l *loader) reportNoRules(policy *hadoopconf.Element) {
 	const remedy = `Add rules, such as <rule name="specified"/> and <rule name="default"/>, or remove <queuePlacementPolicy>.`
 	_, hasText := policy.LeadingText()
 	if l.dialect.parentRules && (hasText || len(policy.Children) > 0) {
-		l.Report(problem.IgnoredValue, policy.Place, "<queuePlacementPolicy> has no rule, so Hadoop keeps the rules that it has.").Fix(remedy)
+		l.Report(problem.IgnoredValue, policy.Place, "<queuePlacementPolicy> has no rule, so Hadoop keeps the rules that it has.").
+			Fix(remedy)
 		return
 	}
 	l.Report(problem.Placement, policy.Place, "<queuePlacementPolicy> has no rule.").Fix(remedy)
@@ -146,7 +147,8 @@ func (l *loader) queueOfDefaultRule(e *hadoopconf.Element) string {
 	case name == "":
 		return defaultPath
 	case name != cleanName && l.dialect.parentRules:
-		l.Report(problem.IgnoredValue, e.Place, "Hadoop ignores queue=%s, which has a space or a dot at one end, and uses root.default.", quote(name)).
+		l.Report(problem.IgnoredValue, e.Place, "Hadoop ignores queue=%s, which has a space or a dot at one end, and uses root.default.",
+			quote(name)).
 			Fix("Write a queue's path with no space and no dot at its ends.")
 		return defaultPath
 	case name == rootPath && !l.dialect.parentRules:
@@ -198,43 +200,4 @@ func (l *loader) allowsParent(r *rule) bool {
 		return true
 	}
 	return false
-}
-
-// checkLastRule checks that the last rule, and no other, settles every application.
-func (l *loader) checkLastRule() {
-	last := len(l.rules) - 1
-	for i, r := range l.rules[:last] {
-		if !l.settlesAll(r) {
-			continue
-		}
-		draft := l.Report(problem.Placement, r.element.Place, "The rule %s settles every application, so the rule on line %d can never be reached.",
-			r.name, l.rules[i+1].element.Line)
-		if r.name == rejectRule || r.name == defaultRule {
-			draft.Fix("Move this rule to the end, or remove the rules after it.")
-		} else {
-			draft.Fix(`Remove the rules after it. Or give it create="false", so that it chooses only queues that the file lists.`)
-		}
-	}
-	if r := l.rules[last]; !l.settlesAll(r) {
-		draft := l.Report(problem.Placement, r.element.Place, "The last rule, %s, can leave an application without a queue.", r.name)
-		if r.name == defaultRule {
-			draft.Fix("Remove its attribute create.")
-		} else {
-			draft.Fix(`Add <rule name="default"/> or <rule name="reject"/> after it.`)
-		}
-	}
-}
-
-// settlesAll tells whether Hadoop takes a rule for one that no application gets past.
-func (l *loader) settlesAll(r *rule) bool {
-	switch r.name {
-	case rejectRule:
-		return true
-	case specifiedRule, secondaryGroupRule:
-		return false
-	}
-	if l.dialect.parentRules {
-		return r.creates && (r.parent == nil || l.settlesAll(r.parent))
-	}
-	return r.name == defaultRule || r.creates && r.name != nestedUserRule
 }

@@ -75,7 +75,8 @@ func (l *loader) reportBrokenReload(list *problem.List, inForce queuefile.InForc
 			words.Few(gone), harm).Fix(remedy)
 		return
 	}
-	list.Report(problem.RefreshRefused, place, "The reload fails half way, because Hadoop looks for the removed %s, which no longer exists. %s",
+	list.Report(problem.RefreshRefused, place,
+		"The reload fails half way, because Hadoop looks for the removed %s, which no longer exists. %s",
 		words.Few(gone), harm).Fix(remedy)
 }
 
@@ -85,7 +86,8 @@ func (l *loader) warnOfDroppedRoot(list *problem.List, inForce queuefile.InForce
 		return
 	}
 	list.Report(problem.NeedsRestart, l.top.Place, `The earlier file has <queue name="root">, and this file does not. `+
-		"After a reload, Hadoop can remove root with all its queues while no application runs. The next job then crashes the ResourceManager.").
+		"After a reload, Hadoop can remove root with all its queues while no application runs. "+
+		"The next job then crashes the ResourceManager.").
 		Fix(`Keep <queue name="root"> around all the queues.`)
 }
 
@@ -133,8 +135,9 @@ func (l *loader) warnOfBusyRemoval(list *problem.List, queue yarn.Queue) {
 		return
 	}
 	if l.recoveryCanFail() && !l.mayChoose(queue.Path) && l.rules[len(l.rules)-1].name == rejectRule {
-		list.Report(problem.RestartKills, l.top.Place, "The file does not list %s, which has applications, and no rule can place them there. "+
-			"With recovery on, a restart or a failover of Hadoop %s fails while they run.", queue.Path, l.cluster.Release).
+		list.Report(problem.RestartKills, l.top.Place, "The file does not list %s, which has applications, "+
+			"and no rule can place them there. With recovery on, a restart or a failover of Hadoop %s fails while they run.",
+			queue.Path, l.cluster.Release).
 			Fix("Keep the queue in the file until its applications have ended.")
 	}
 	share := queue.Share(yarn.DefaultPartition)
@@ -143,7 +146,8 @@ func (l *loader) warnOfBusyRemoval(list *problem.List, queue yarn.Queue) {
 	losesMaximum := share != nil && share.Max.Memory < share.PartitionMemory && !unlisted.maximum.given()
 	if hasGuarantee || losesCount || losesMaximum {
 		list.Report(problem.UnlistedQueue, l.top.Place,
-			"The file does not list %s, which has applications. A reload does not remove that queue: it runs on without its limits.", queue.Path).
+			"The file does not list %s, which has applications. A reload does not remove that queue: it runs on without its limits.",
+			queue.Path).
 			Fix("Keep the queue in the file until its applications have ended.")
 	}
 }

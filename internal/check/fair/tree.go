@@ -16,6 +16,8 @@ type node struct {
 	path   string
 	leaf   bool
 	policy string
+	// position orders the queue among its siblings.
+	position int
 	// busy is set if the queue, or a queue below it, is known to have applications.
 	busy     bool
 	children map[string]*node
@@ -59,10 +61,10 @@ func (t tree) nearest(path string) *node {
 
 // startingTree returns the queues that a ResourceManager has when it has started with the file.
 func (l *loader) startingTree() tree {
-	t := tree{}
+	t := make(tree, len(l.inOrder))
 	t.add(&node{path: rootPath, policy: fairPolicy})
 	if l.dialect.alwaysHasDefault {
-		t.add(&node{path: defaultPath, leaf: true, policy: fairPolicy})
+		t.add(&node{path: defaultPath, leaf: true, policy: fairPolicy, position: l.declarationOf(defaultPath).position})
 	}
 	l.apply(t)
 	return t
@@ -72,11 +74,11 @@ func (l *loader) startingTree() tree {
 func treeOf(queues []yarn.Queue) tree {
 	t := tree{}
 	t.add(&node{path: rootPath, policy: fairPolicy})
-	for _, queue := range queues {
+	for i, queue := range queues {
 		if queue.Path == rootPath {
 			t[rootPath].policy = queue.Policy
 		} else if t[parentOf(queue.Path)] != nil {
-			t.add(&node{path: queue.Path, leaf: queue.Leaf, policy: queue.Policy})
+			t.add(&node{path: queue.Path, leaf: queue.Leaf, policy: queue.Policy, position: i})
 		}
 		if queue.ActiveApplications > 0 || queue.InactiveApplications > 0 {
 			for n := t[queue.Path]; n != nil && !n.busy; n = t[parentOf(n.path)] {
@@ -130,7 +132,7 @@ func allowsChild(parent, child string) bool {
 // It returns that child, whose ancestors all keep their old policies, or nil.
 func (l *loader) setPolicies(n *node) (refused *node) {
 	policy := l.policyOf(n.path).value
-	for _, child := range l.childrenInOrder(n) {
+	for _, child := range n.childrenInOrder() {
 		if !allowsChild(policy, l.policyOf(child.path).value) {
 			return child
 		}
@@ -172,6 +174,7 @@ func (l *loader) creation(t tree, path string, leaf bool) (created []*node, stop
 		name, _, hasMore := strings.Cut(path[len(parent.path)+1:], ".")
 		n := &node{path: parent.path + "." + name, leaf: leaf && !hasMore}
 		n.policy = l.policyOf(n.path).value
+		n.position = l.declarationOf(n.path).position
 		if parent.leaf || !allowsChild(parent.policy, n.policy) {
 			return created, &obstacle{path: n.path, parent: parent}
 		}

@@ -36,7 +36,8 @@ func (l *loader) warnOfUnreachableLimits(q *limits) {
 	hasOwnCount := q.own.maxApps.given() && q.maxApps.value != noLimit
 	for above := q.parent; above != nil && hasOwnCount; above = above.parent {
 		if above.maxApps.value < q.maxApps.value && !isDefaultOnRoot(above, above.maxApps.element) {
-			l.Report(problem.UnreachableMaximum, q.maxApps.element.Place, "%s can never run %.0f applications, because %s may run only %.0f.",
+			l.Report(problem.UnreachableMaximum, q.maxApps.element.Place,
+				"%s can never run %.0f applications, because %s may run only %.0f.",
 				q.path, q.maxApps.value, above.path, above.maxApps.value).
 				Fix("Give %s a higher <maxRunningApps>, or lower this one.", above.path)
 			break
@@ -47,7 +48,8 @@ func (l *loader) warnOfUnreachableLimits(q *limits) {
 	for above := q.parent; above != nil && q.own.maximum.given(); above = above.parent {
 		kind, lacks := scheduler.Lacks(basicResources, above.claim.Max, own)
 		if lacks && kind.Of(own) < kind.Of(l.capacity()) && !isDefaultOnRoot(above, above.maximum.element) {
-			l.Report(problem.UnreachableMaximum, q.maximum.element.Place, "%s can never get its maximum of %s, because %s may have only %s.",
+			l.Report(problem.UnreachableMaximum, q.maximum.element.Place,
+				"%s can never get its maximum of %s, because %s may have only %s.",
 				q.path, kind.Text(own), above.path, kind.Text(above.claim.Max)).
 				Fix("Give %s a higher <maxResources>, or lower this one.", above.path)
 			break

@@ -28,7 +28,8 @@ func (l *loader) warnOfMissingQueues() {
 			l.Report(problem.UnusableQueue, d.place, "Hadoop %s does not create %s at its start, because it is below root.default.",
 				l.cluster.Release, d.path).Fix("Give the parent another name than default.")
 		default:
-			l.Report(problem.UnusableQueue, d.place, "Hadoop does not create %s at its start, because an ancestor is also listed as a leaf.", d.path).
+			l.Report(problem.UnusableQueue, d.place,
+				"Hadoop does not create %s at its start, because an ancestor is also listed as a leaf.", d.path).
 				Fix("List each queue once.")
 		}
 	}
@@ -46,7 +47,8 @@ func (l *loader) warnOfIgnoredPolicies() {
 		if l.policyOf(rootPath).value == fifoPolicy {
 			remedy = "Give root the policy fair or drf. Only a leaf may have fifo."
 		}
-		l.Report(problem.IgnoredValue, wanted.element.Place, "%s keeps the policy fair, because a root with %s cannot have root.default with %s.",
+		l.Report(problem.IgnoredValue, wanted.element.Place,
+			"%s keeps the policy fair, because a root with %s cannot have root.default with %s.",
 			path, l.policyOf(rootPath).value, l.policyOf(defaultPath).value).Fix("%s", remedy)
 	}
 }
@@ -94,9 +96,11 @@ func (l *loader) blockageOf(q *limits) *blockage {
 	highest := scheduler.FairAMLimit(q.amShare.value, q.loneShare.Max(q.claim.Max.Min(l.capacity())), q.claim.Max, l.capacity())
 	if _, lacks := scheduler.Lacks(basicResources, highest, smallest); lacks && q.amShare.value > 0 {
 		return &blockage{
-			place:  placeOf(q, q.own.amShare.element, q.maximum.element, q.amShare.element),
-			reason: fmt.Sprintf("its AMs may use at most %s, and the smallest container has %s", yarn.Bytes(highest.Memory), yarn.Bytes(smallest.Memory)),
-			remedy: fmt.Sprintf("Raise its <maxAMShare>, which is %g, or its <maxResources>, until one AM fits into their product.", q.amShare.value),
+			place: placeOf(q, q.own.amShare.element, q.maximum.element, q.amShare.element),
+			reason: fmt.Sprintf("its AMs may use at most %s, and the smallest container has %s",
+				yarn.Bytes(highest.Memory), yarn.Bytes(smallest.Memory)),
+			remedy: fmt.Sprintf("Raise its <maxAMShare>, which is %g, or its <maxResources>, until one AM fits into their product.",
+				q.amShare.value),
 		}
 	}
 	if q.letsNobodyIn() {
@@ -154,7 +158,8 @@ func (l *loader) warnOfLimits(queues []*limits) {
 func (l *loader) warnIfOnlyAnAMFits(q *limits) {
 	twoContainers := l.site.smallest.Min(l.largestContainer(q)).Times(2)
 	if kind, lacks := scheduler.Lacks(basicResources, q.claim.Max, twoContainers); lacks {
-		l.Report(problem.UnusableQueue, q.maximum.element.Place, "%s may have only %s. An AM takes that up, so none of its tasks can ever start.",
+		l.Report(problem.UnusableQueue, q.maximum.element.Place,
+			"%s may have only %s. An AM takes that up, so none of its tasks can ever start.",
 			q.path, kind.Text(q.claim.Max)).Fix("Raise <%s> well above %s.", tag(q.maximum.element), twoContainers)
 	}
 }

@@ -63,14 +63,16 @@ func (l *loader) count(e *hadoopconf.Element) setting[float64] {
 		count.value = noLimit
 	}
 	if count.value < 0 {
-		l.Report(problem.IgnoredValue, e.Place, "<%s> is %s. Hadoop takes that as 0, not as no limit, so no application may run.", tag(e), written(e)).
+		l.Report(problem.IgnoredValue, e.Place, "<%s> is %s. Hadoop takes that as 0, not as no limit, so no application may run.",
+			tag(e), written(e)).
 			Fix("Write 2147483647 for no limit.")
 	}
 	return count
 }
 
 func (l *loader) timeout(e *hadoopconf.Element) {
-	seconds := l.number(e, func(text string) (float64, bool) { return parseWhole(text, 64) }, "a whole number of seconds with no unit, such as 60")
+	parse := func(text string) (float64, bool) { return parseWhole(text, 64) }
+	seconds := l.number(e, parse, "a whole number of seconds with no unit, such as 60")
 	if seconds.given() && l.cluster.SiteKnown && !l.site.preempts && !l.warnedOfPreemption {
 		l.warnedOfPreemption = true
 		l.Report(problem.IgnoredValue, e.Place, "The file has preemption timeouts, but preemption is off, so they do nothing.").
@@ -81,7 +83,8 @@ func (l *loader) timeout(e *hadoopconf.Element) {
 func (l *loader) threshold(e *hadoopconf.Element) {
 	threshold := l.number(e, parseDecimal, "a number from 0 to 1, such as 0.5")
 	if threshold.value < 0 || threshold.value > 1 {
-		l.Report(problem.IgnoredValue, e.Place, "<%s> is %s, which Hadoop changes to %g.", tag(e), written(e), min(max(threshold.value, 0), 1)).
+		l.Report(problem.IgnoredValue, e.Place, "<%s> is %s, which Hadoop changes to %g.",
+			tag(e), written(e), min(max(threshold.value, 0), 1)).
 			Fix("Write a number from 0 to 1, such as %s.", asRatio(threshold.value))
 	}
 }
@@ -103,7 +106,8 @@ func (l *loader) amShare(e *hadoopconf.Element) setting[float64] {
 	case math.Abs(share.value-scheduler.NoFairAMLimit) < tolerance:
 		share.value = scheduler.NoFairAMLimit
 	case share.value > 1:
-		l.Report(problem.AMShare, e.Place, "<%s> is %s, which Hadoop changes to 1. So AMs can fill the queue, and leave no room for their tasks.",
+		l.Report(problem.AMShare, e.Place,
+			"<%s> is %s, which Hadoop changes to 1. So AMs can fill the queue, and leave no room for their tasks.",
 			tag(e), written(e)).Fix("Write a ratio, such as %s.", asRatio(share.value))
 		share.value = 1
 	case !(share.value > 0):
@@ -117,7 +121,8 @@ func (l *loader) amShare(e *hadoopconf.Element) setting[float64] {
 func (l *loader) weight(e *hadoopconf.Element) setting[float64] {
 	weight := l.number(e, parseDecimal, "a number with a point for its decimals, such as 2 or 0.5")
 	if !(weight.value >= 0) {
-		l.Report(problem.IgnoredValue, e.Place, "The weight %s counts as 0, so the queue has no fair share beyond its <minResources>.", written(e)).
+		l.Report(problem.IgnoredValue, e.Place, "The weight %s counts as 0, so the queue has no fair share beyond its <minResources>.",
+			written(e)).
 			Fix("Write a weight above 0, such as 1.")
 		weight.value = 0
 	}

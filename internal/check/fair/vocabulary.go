@@ -72,7 +72,8 @@ func (l *loader) warnOfStrayAtTop(e *hadoopconf.Element) {
 func (l *loader) warnOfStrayInQueue(e *hadoopconf.Element, path string) {
 	switch name := tag(e); {
 	case name == "maxContainerAllocation":
-		l.Report(problem.UnknownSetting, e.Place, "Hadoop %s ignores <maxContainerAllocation>, which came in Hadoop 3.2.", l.cluster.Release).
+		l.Report(problem.UnknownSetting, e.Place, "Hadoop %s ignores <maxContainerAllocation>, which came in Hadoop 3.2.",
+			l.cluster.Release).
 			Fix("Remove it. Only yarn.scheduler.maximum-allocation-mb and -vcores limit a container in this release.")
 	case slices.Contains(topElements, name):
 		l.misplaced(e, "inside the queue "+path).Fix("Move it out of every <queue>, directly into <allocations>.")
@@ -99,7 +100,7 @@ func (l *loader) misplaced(e *hadoopconf.Element, where string) problem.Draft {
 }
 
 // warnOfUnknown warns of an element that Hadoop knows nowhere. The real names are those that may stand in its place.
-func (l *loader) warnOfUnknown(e *hadoopconf.Element, real []string) {
+func (l *loader) warnOfUnknown(e *hadoopconf.Element, known []string) {
 	if e.Name == "include" {
 		l.Report(problem.UnknownSetting, e.Place, "Hadoop ignores <%s>: an allocation file cannot include another file.", tag(e)).
 			Fix("Copy the other file's content into this file.")
@@ -110,11 +111,11 @@ func (l *loader) warnOfUnknown(e *hadoopconf.Element, real []string) {
 		contents = ", with all that is in it"
 	}
 	draft := l.Report(problem.UnknownSetting, e.Place, "Hadoop knows no <%s>, and ignores it%s.", tag(e), contents)
-	nearest := problem.Nearest(e.Name, real)
-	if slices.Contains(real, foreignNames[e.Name]) {
+	nearest := problem.Nearest(e.Name, known)
+	if slices.Contains(known, foreignNames[e.Name]) {
 		nearest = foreignNames[e.Name]
 	}
-	isWrapper := len(e.Children) > 0 && slices.Contains(real, tag(e.Children[0])) && len(e.Attributes) == 0
+	isWrapper := len(e.Children) > 0 && slices.Contains(known, tag(e.Children[0])) && len(e.Attributes) == 0
 	switch {
 	case isWrapper:
 		draft.Fix("Remove <%[1]s> and </%[1]s>, and keep what is between them.", tag(e))
@@ -130,10 +131,10 @@ func (l *loader) warnOfUnknown(e *hadoopconf.Element, real []string) {
 }
 
 // warnOfAttributes warns of every attribute of an element but the real ones.
-func (l *loader) warnOfAttributes(e *hadoopconf.Element, real ...string) {
+func (l *loader) warnOfAttributes(e *hadoopconf.Element, known ...string) {
 	for _, a := range e.Attributes {
 		name := a.Name.Local
-		if a.Name.Space != "" || name == "xmlns" || slices.Contains(real, name) {
+		if a.Name.Space != "" || name == "xmlns" || slices.Contains(known, name) {
 			continue
 		}
 		if slices.Contains(queueSettings, name) {
@@ -142,7 +143,7 @@ func (l *loader) warnOfAttributes(e *hadoopconf.Element, real ...string) {
 			continue
 		}
 		draft := l.Report(problem.UnknownSetting, e.Place, "Hadoop knows no attribute %s of this <%s>, and ignores it.", name, tag(e))
-		if nearest := problem.Nearest(name, real); nearest != "" {
+		if nearest := problem.Nearest(name, known); nearest != "" {
 			draft.Fix("Write %s.", nearest)
 		} else {
 			draft.Fix("Remove it.")
