@@ -258,8 +258,19 @@ func TestEffects(t *testing.T) {
 				threeWaitForAMs(s)
 				s.add(other, "bob", 1, 0, 0)
 				s.Replies.Scheduler.Queues[2].Shares[0].AMLimit = gib(1)
+				s.Replies.Scheduler.Queues[2].Shares[0].FairShare = gib(8)
 			},
 			want: "2:starts/am_limit 3:starts/am_limit 4:still_waits/am_limit",
+		},
+		"an AM may start before the FairScheduler has lowered its queue's fair share": {
+			before: fairXML("<maxAMShare>0.1</maxAMShare>"), after: fairXML("<maxAMShare>0.25</maxAMShare><weight>0.25</weight>"),
+			place: func(s *stage) {
+				threeWaitForAMs(s)
+				s.add(other, "bob", 1, 0, 0)
+				s.Replies.Scheduler.Queues[2].Shares[0].AMLimit = gib(1)
+				s.Replies.Scheduler.Queues[2].Shares[0].FairShare = gib(8)
+			},
+			want: "2:unknown 3:still_waits/am_limit 4:still_waits/am_limit",
 		},
 		"the FairScheduler's number for a user": {
 			before: fairXML("<maxRunningApps>1</maxRunningApps>"),

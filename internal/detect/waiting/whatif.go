@@ -82,7 +82,11 @@ func (w WhatIf) Prospects() (prospects []Prospect) {
 	present := w.newTrial(w.Replies.Scheduler.Queues, evenly)
 	present.explainAll()
 	var trials []*trial
-	for _, order := range []chance{evenly, firstFirst, lastFirst} {
+	chances := []chance{evenly, firstFirst, lastFirst}
+	if w.Rules.Fair {
+		chances = append(chances, beforeUpdate)
+	}
+	for _, order := range chances {
 		t := w.newTrial(w.Queues, order)
 		t.run()
 		trials = append(trials, t)
@@ -94,7 +98,7 @@ func (w WhatIf) Prospects() (prospects []Prospect) {
 		prospect := trials[0].prospectOf(trials[0].waiters[i], now)
 		differs := func(t *trial) bool { return t.prospectOf(t.waiters[i], now).Fate != prospect.Fate }
 		if prospect.Fate != CannotTell && slices.ContainsFunc(trials[1:], differs) {
-			prospect.cannotTell("it competes with other applications for the same room")
+			prospect.cannotTell("that depends on the order in which it and other applications are served")
 		}
 		prospects = append(prospects, prospect)
 	}

@@ -124,6 +124,15 @@ func (t *trial) updateLimits(w *waiter, partition string) {
 	}
 }
 
+// keepFairShares gives each queue of the FairScheduler the fair share that it has now.
+func (t *trial) keepFairShares() {
+	for _, live := range t.whatIf.Replies.Scheduler.Queues {
+		if queue := t.Queues[live.Path]; queue != nil {
+			queue.Shares[0].FairShare = live.Shares[0].FairShare
+		}
+	}
+}
+
 // shareOutFairly gives each queue of the FairScheduler its fair share. Only the queues with an application that may run take part.
 func (t *trial) shareOutFairly() {
 	if !t.Fair {

@@ -21,6 +21,8 @@ const (
 	evenly chance = iota
 	firstFirst
 	lastFirst
+	// beforeUpdate lets the nodes report before the FairScheduler's next update. Its AM limits then follow the old fair shares.
+	beforeUpdate
 )
 
 // trial is a copy of the cluster in which containers are handed out.
@@ -108,8 +110,16 @@ func (w *waiter) wantsMore() bool {
 func (t *trial) run() {
 	t.hasNewLimits = true
 	t.admitHeldBack()
-	t.shareOutFairly()
 	t.activate()
+	if t.chance == beforeUpdate {
+		t.keepFairShares()
+		t.handOut()
+	}
+	t.shareOutFairly()
+	t.handOut()
+}
+
+func (t *trial) handOut() {
 	for {
 		ready := t.explainAll()
 		if len(ready) == 0 || t.placements >= maxPlacements {
