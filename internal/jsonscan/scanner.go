@@ -99,7 +99,7 @@ func (s *Scanner) Write(piece []byte) error {
 }
 
 // nextMark returns the offset of the next byte that needs action, or the length of the piece if there is no such byte.
-// A mark is outside any string. It is a bracket, or a letter that may end NaN or Infinity. nextMark counts the commas on its way.
+// A mark is outside any string. It is a bracket, or a letter that may end NaN, Infinity or INF. nextMark counts the commas on its way.
 func (s *Scanner) nextMark(piece []byte) int {
 	at := 0
 	if s.inString {
@@ -107,7 +107,7 @@ func (s *Scanner) nextMark(piece []byte) int {
 	}
 	for at < len(piece) {
 		switch piece[at] {
-		case '{', '[', '}', ']', 'N', 'y':
+		case '{', '[', '}', ']', 'N', 'y', 'F':
 			return at
 		case '"':
 			at = s.skipString(piece, at+1)
@@ -172,8 +172,9 @@ func (s *Scanner) addMark(mark byte) error {
 }
 
 // replaceJavaNumber replaces a NaN or an Infinity at the end of the held text with null.
+// Hadoop 3.3 writes INF for a queue's part of a label that has no nodes.
 func (s *Scanner) replaceJavaNumber() {
-	for _, word := range [...]string{"NaN", "-Infinity", "Infinity"} {
+	for _, word := range [...]string{"NaN", "-Infinity", "Infinity", "-INF", "INF"} {
 		if bytes.HasSuffix(s.held, []byte(word)) {
 			s.held = append(s.held[:len(s.held)-len(word)], "null"...)
 		}

@@ -24,8 +24,8 @@ func scan(reply string, pieceSize int) (values []string, rest string, err error)
 }
 
 func TestAReplyReadsTheSameInPiecesOfAnySize(t *testing.T) {
-	const reply = `{"x":"\"list\":[", "list" : [{"v":"a\\"},{"v":"}\"NaN"},{"v":NaN},{"v":[-Infinity,{}]},{},7]}`
-	want := []string{`"a\\"`, `"}\"NaN"`, `null`, `[null,{}]`, ``}
+	const reply = `{"x":"\"list\":[", "list" : [{"v":"a\\"},{"v":"}\"NaN"},{"v":NaN},{"v":[-Infinity,INF,-INF,{}]},{},7]}`
+	want := []string{`"a\\"`, `"}\"NaN"`, `null`, `[null,null,null,{}]`, ``}
 	for size := 1; size <= len(reply); size++ {
 		values, rest, err := scan(reply, size)
 		if err != nil || !slices.Equal(values, want) || rest != `[ 1 , 2 , 3 , 4 , 5 ,7]` {

@@ -216,7 +216,7 @@ func isConstant(text []byte) bool {
 		return minus <= 0 || lower(text[minus-1]) == 'e'
 	}
 	switch string(text) {
-	case "true", "false", "null", "NaN", "Infinity", "-Infinity", "INF", "N/A":
+	case "true", "false", "null", "NaN", "Infinity", "-Infinity", "INF", "-INF", "N/A":
 		return true
 	}
 	return false
