@@ -115,6 +115,8 @@ func readDocument(path string) (*document, error) {
 	if err != nil {
 		return nil, err
 	}
+	// XML takes a lone carriage return for the end of a line, and the decoder counts only line feeds.
+	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
 	d := &document{path: path, text: text, namespaces: map[string]string{"": ""}}
 	d.decoder = xml.NewDecoder(strings.NewReader(text))
 	d.decoder.CharsetReader = decodeCharset
