@@ -4,6 +4,8 @@ import (
 	"archive/zip"
 	"bytes"
 	"io"
+	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -76,6 +78,23 @@ func checkFailoverAndRestartEvents(t *testing.T, r replayed) {
 	events = slices.DeleteFunc(events, func(e record.Event) bool { return e.Kind != record.Failover && e.Kind != record.Restart })
 	if len(events) != 2 || events[1].Kind != "failover" {
 		t.Errorf("%+v", events)
+	}
+}
+
+// checkQueueEvents expects that settings change only in a scenario that changes them. The FairScheduler's created queues come and go.
+func checkQueueEvents(t *testing.T, r replayed) {
+	changesSettings := regexp.MustCompile(`(?m)^(try )?(refresh|apply|set-queue|set-user)\b`)
+	if changesSettings.Match(must(os.ReadFile(lab.Path("e2e", "scenarios", r.scenario.Name+".lab")))) {
+		return
+	}
+	history := incident.New("", nil)
+	for _, s := range r.snapshots {
+		history.Observe(s)
+	}
+	for _, event := range listed[record.Event](t, history, record.EntryFilter{Kind: record.QueuesChanged}) {
+		if summary := event.Summary.String(); strings.Contains(summary, " from ") || strings.Contains(summary, " is now ") {
+			t.Error(summary)
+		}
 	}
 }
 

@@ -41,6 +41,7 @@ var scenarioChecks = []scenarioCheck{
 	{"remedies", []string{"real-failures-*", "real-flink-restarts", "real-clock-skew"}, checkRemedies},
 	{"no secret", []string{"outcomes", "real-memory"}, checkNoSecret},
 	{"events", []string{"outcomes"}, checkFailoverAndRestartEvents},
+	{"queue events", []string{"*"}, checkQueueEvents},
 	{"opening", []string{"demo"}, checkDemoOpening},
 }
 
@@ -157,6 +158,8 @@ func checkEveryFaultHasAScenario(t *testing.T, rows []scorecardRow) {
 			names[f.name()] = true
 		}
 	}
+	// A recording has Hadoop's replies, and no file of the exporter's host. TestLiveAFileThatIsNotInForceIsFound shows this kind.
+	kinds[finding.SchedulerFile.Name] = true
 	for _, kind := range all.OfCluster().Kinds {
 		if !kinds[kind.Name] {
 			t.Errorf("no scenario shows %s", kind.Name)

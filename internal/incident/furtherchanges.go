@@ -66,7 +66,7 @@ func (c *settingChanges) compareMaxApplications(before, after *queueSettings) {
 	}
 	hasNewRatio := slices.ContainsFunc(before.Shares, func(oldShare shareSettings) bool {
 		newShare := after.share(oldShare.Partition)
-		return newShare != nil && oldShare.Guaranteed.Ratio.isKnown() && oldShare.Guaranteed.Ratio != newShare.Guaranteed.Ratio
+		return newShare != nil && cmp.Compare(oldShare.Guaranteed.Ratio, newShare.Guaranteed.Ratio) != 0
 	})
 	phrase := fromTo("maximum-applications", numberText(before.MaxApplications), numberText(after.MaxApplications))
 	switch {

@@ -89,7 +89,7 @@ func (c *settingChanges) compareQueue(before, after *queueSettings) {
 			c.compareByLimits(oldShare, newShare)
 		case after.Fair:
 			c.compareFairShare(after.Path, oldShare, newShare)
-		default:
+		case after.Path != "root": // Root has all of each partition. Hadoop 3.3 shows the partition's size as root's setting.
 			c.compareCapacityShare(oldShare, newShare)
 		}
 		c.compareNumber(inPartition("maximum-am-resource-percent", newShare.Partition), oldShare.AMRatio, newShare.AMRatio)

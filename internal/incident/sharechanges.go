@@ -72,6 +72,10 @@ func changedCapacity(before, after *shareSettings) (oldValue, newValue string, i
 
 // changedMaximum compares the Capacity scheduler's setting maximum-capacity.
 func changedMaximum(before, after *shareSettings) (oldValue, newValue string, isChanged bool) {
+	// At a refresh, Hadoop 3.3 gives a queue that has an amount and no maximum the size of the partition as its maximum.
+	if after.Max.Amount.Memory == after.Size && before.Max.Memory == after.Max.Memory {
+		return "", "", false
+	}
 	if before.Max.isAmount() || after.Max.isAmount() {
 		return changedAmount(before.Max, after.Max)
 	}
