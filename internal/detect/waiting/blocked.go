@@ -52,13 +52,18 @@ func (c *cluster) findBlockedQueues() blockedQueues {
 			if r.mayBeUnreadBlocker() {
 				blocked.uncertain[r.request.Partition] = true
 			}
-			// The scheduler tests the user's limit first. A request that the user's limit holds blocks nobody else.
-			if r.isHeldFor(finding.QueueMax, finding.PartitionFull) && !r.isHeldFor(finding.UserLimit) {
+			if r.isBlocker() {
 				blocked.add(r)
 			}
 		}
 	}
 	return blocked
+}
+
+// isBlocker tells whether the request is too large for what its leaf has left.
+// The scheduler tests the user's limit first. A request that the user's limit holds blocks nobody else.
+func (r *requestCheck) isBlocker() bool {
+	return r.isHeldFor(finding.QueueMax, finding.PartitionFull) && !r.isHeldFor(finding.UserLimit)
 }
 
 // mayBeUnreadBlocker tells whether the request has not been read, and could be too large for its queue.

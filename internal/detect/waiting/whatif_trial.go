@@ -7,12 +7,15 @@ import (
 
 	"example.com/yarn_exporter.git/internal/detect"
 	"example.com/yarn_exporter.git/internal/observe"
-	"example.com/yarn_exporter.git/internal/scheduler"
 	"example.com/yarn_exporter.git/internal/yarn"
 )
 
-// maxPlacements limits the containers that one trial hands out.
-const maxPlacements = 20_000
+const (
+	// maxPlacements limits the containers that one trial hands out.
+	maxPlacements = 20_000
+	// claimsPerTurn is how many claims there must be for each leaf that is served without a new order.
+	claimsPerTurn = 16
+)
 
 // chance is one way to settle what Hadoop leaves to chance: which node reports first, and which of two equal claims is served first.
 type chance int
@@ -104,122 +107,6 @@ func (t *trial) takeDetails(w *waiter) {
 // wantsMore tells whether a waiter has a request that the trial has not met.
 func (w *waiter) wantsMore() bool {
 	return slices.ContainsFunc(w.requests, func(request yarn.Request) bool { return request.Containers > 0 })
-}
-
-// run puts the new limits in force, and hands out containers until every request is met or held.
-func (t *trial) run() {
-	t.hasNewLimits = true
-	t.admitHeldBack()
-	t.activate()
-	if t.chance == beforeUpdate {
-		t.keepFairShares()
-		t.handOut()
-	}
-	t.shareOutFairly()
-	t.handOut()
-}
-
-func (t *trial) handOut() {
-	for {
-		ready := t.explainAll()
-		if len(ready) == 0 || t.placements >= maxPlacements {
-			return
-		}
-		// A request that becomes met or held changes the lot of the others, so all are then explained again.
-		for t.placements < maxPlacements && t.serve(slices.MinFunc(ready, t.compareClaims)) {
-		}
-	}
-}
-
-// explainAll takes every waiter through the gates, and returns the first request of each waiter that the scheduler would meet now.
-func (t *trial) explainAll() (ready []*requestCheck) {
-	for _, w := range t.waiters {
-		isSatisfied := w.mayWantNothing || t.served[w] && !w.wantsMore()
-		if isSatisfied {
-			w.explanation = explanation{}
-			continue
-		}
-		t.updateLimits(w, w.requests[0].Partition)
-		t.passGates(w)
-	}
-	t.blocked = t.findBlockedQueues()
-	for _, w := range t.waiters {
-		isReady := false
-		for _, r := range w.checks {
-			if !w.schedulable || r.isHeld() {
-				continue
-			}
-			if r.found = r.blockedByOtherRequests(); len(r.found) == 0 {
-				// A request that only prefers certain places gets other places after a delay.
-				r.found = r.firstThatHolds([]gate{mayBeInactive, keptForLarger, constrained})
-			}
-			if !isReady && len(r.found) == 0 && r.request.Containers > 0 {
-				isReady = true
-				ready = append(ready, r)
-			}
-		}
-	}
-	return ready
-}
-
-// serve gives a request one container if it still passes its gates. It tells whether the request wants more, and may get more.
-func (t *trial) serve(claim *requestCheck) bool {
-	w := claim.waiter
-	t.updateLimits(w, claim.request.Partition)
-	r := t.newRequestCheck(w, claim.request, true)
-	if len(r.allThatHold(containerGates)) > 0 || len(r.free) == 0 {
-		t.placements++ // A trial must end even if the two passes through the gates disagree.
-		return false
-	}
-	node := t.chooseNode(r)
-	partition := t.Replies.PartitionOf(*node.Node)
-	t.Place(node, partition, r.request.Size)
-	t.charge(w, partition, r.request.Size)
-	t.placements++
-	t.served[w] = true
-
-	// The checks are in the order of the requests, which wantedRequests has already merged.
-	at := slices.Index(w.checks, claim)
-	w.requests[at].Containers--
-	if w.requests[at].Containers > 0 {
-		return true
-	}
-	w.requests = slices.Delete(w.requests, at, at+1)
-	return false
-}
-
-func (t *trial) chooseNode(r *requestCheck) *observe.Node {
-	nodes := r.free
-	if r.request.Strict {
-		nodes = r.Nodes.At(yarn.NewBlacklist(r.request.Places...)).Only(nodes)
-	}
-	switch t.chance {
-	case firstFirst:
-		return nodes[0]
-	case lastFirst:
-		return nodes[len(nodes)-1]
-	default:
-		return nodes[t.placements%len(nodes)]
-	}
-}
-
-// charge counts a new container against its application, its user and its queues.
-func (t *trial) charge(w *waiter, partition string, size yarn.Resources) {
-	t.gained[w] = t.gained[w].Plus(size)
-	for _, queue := range t.Ancestry(w.queue) {
-		if share := queue.Share(partition); share != nil {
-			share.Used = scheduler.OrZero(share.Used).Plus(size)
-		}
-	}
-	leaf := t.Queues[w.queue]
-	switch {
-	case leaf == nil:
-	case !t.Fair:
-		usage := usageOf(userOf(leaf, w.app.User), partition)
-		usage.Used = usage.Used.Plus(size)
-	case w.isAccepted():
-		leaf.Shares[0].AMUsed = scheduler.OrZero(leaf.Shares[0].AMUsed).Plus(size)
-	}
 }
 
 // userOf returns a user's entry in a leaf, and first adds the entry if the leaf lacks it.
