@@ -25,7 +25,8 @@ func ReleaseOf(version string) (queuefile.Release, error) {
 	case err != nil:
 		return release, err
 	case !release.AtLeast(queuefile.Oldest.Major, queuefile.Oldest.Minor):
-		return release, fmt.Errorf("the rules of Hadoop %s are not known: the oldest release that can be checked is %s", release, queuefile.Oldest)
+		return release, fmt.Errorf("the rules of Hadoop %s are not known: the oldest release that can be checked is %s",
+			release, queuefile.Oldest)
 	case release.AtLeast(queuefile.Newest.Major, queuefile.Newest.Minor):
 		return queuefile.Newest, nil
 	}
@@ -52,7 +53,8 @@ func (c *checking) chooseRelease() (err error) {
 	asked, _ := queuefile.ParseRelease(version)
 	switch {
 	case asked != c.cluster.Release:
-		c.assume("Hadoop %s has the rules of %s, the newest release that is known. That has not been tried on real Hadoop.", asked, c.cluster.Release)
+		c.assume("Hadoop %s has the rules of %s, the newest release that is known. That has not been tried on real Hadoop.",
+			asked, c.cluster.Release)
 	case !slices.Contains(judgedReleases, asked.String()):
 		c.assume("The rules for Hadoop %s come from the releases before and after it. They have not been tried on real Hadoop %[1]s.", asked)
 	}
@@ -109,7 +111,8 @@ func (c *checking) chooseSizes() {
 	if c.Live == nil {
 		c.cluster.Sizes = c.Sizes
 		if _, isGiven := c.Sizes[yarn.DefaultPartition]; !isGiven {
-			c.assume("The cluster's size is not known. Give --cluster.memory and --cluster.vcores for limits in GiB, and for the checks that need them.")
+			c.assume("The cluster's size is not known. " +
+				"Give --cluster.memory and --cluster.vcores for limits in GiB, and for the checks that need them.")
 		}
 		return
 	}

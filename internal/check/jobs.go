@@ -67,7 +67,8 @@ func (c *checking) checkRecordedJobs(ctx context.Context) error {
 	var list problem.List
 	for _, m := range inOrder {
 		amount := yarn.Resources{Memory: m.limit.amount, VCores: m.limit.amount}
-		list.Report(problem.JobNoLongerFits, m.limit.queue.Place, "%s of %s is %s. %s of the last 30 days had up to %s in one container there: %s.",
+		list.Report(problem.JobNoLongerFits, m.limit.queue.Place,
+			"%s of %s is %s. %s of the last 30 days had up to %s in one container there: %s.",
 			m.limit.name, m.limit.queue.Path, m.limit.kind.Text(amount), words.Count(len(m.jobs), "job", "jobs"),
 			m.limit.kind.Text(m.largest), words.Few(m.jobs)).
 			Fix("%s, or have those jobs ask for less.", m.limit.remedy)

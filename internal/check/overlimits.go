@@ -60,7 +60,8 @@ func (l limitsBeforeAndAfter) mayPreempt(leaf *yarn.Queue) bool {
 func (l limitsBeforeAndAfter) effectOn(app *yarn.Application, leaf *yarn.Queue, reason, passed string) Effect {
 	effect := Effect{Application: app.ID, User: app.User, Queue: leaf.Path, Effect: OverLimit, Reason: reason}
 	// A user's limit is enforced only by preemption within the queue.
-	effect.MayBePreempted = l.mayPreempt(leaf) && (reason != finding.UserLimit || leaf.Settings != nil && leaf.Settings.InnerPreemption == yarn.On)
+	preemptsWithin := leaf.Settings != nil && leaf.Settings.InnerPreemption == yarn.On
+	effect.MayBePreempted = l.mayPreempt(leaf) && (reason != finding.UserLimit || preemptsWithin)
 	effect.Summary = passed + ". It keeps its containers."
 	if effect.MayBePreempted {
 		effect.Summary = passed + ". It may be preempted when others need the room."

@@ -35,13 +35,14 @@ func (w *Watcher) read(target *Target) (_ *observe.SchedulerFile, files []string
 	_, reading.Err = os.Stat(reading.Path)
 	if target.Site != nil {
 		cluster = withLiveSite(cluster, *target.Site)
-	} else {
+	} else if target.SiteTried {
 		reading.Err = cmp.Or(reading.Err, siteErr)
 	}
 	if reading.Err != nil || !target.SiteTried {
 		return reading, files
 	}
-	if store, isSet := cluster.Configuration().Lookup(observe.SettingsStore); isSet && store.Value != "file" && target.Kind != yarn.FairScheduler {
+	store, isSet := cluster.Configuration().Lookup(observe.SettingsStore)
+	if isSet && store.Value != "file" && target.Kind != yarn.FairScheduler {
 		return nil, files
 	}
 	if cluster.Release, reading.Err = ReleaseOf(target.Version); reading.Err != nil {

@@ -2,6 +2,7 @@
 package compare
 
 import (
+	"slices"
 	"strings"
 
 	"example.com/yarn_exporter.git/internal/check/queuefile"
@@ -74,19 +75,27 @@ func (c *comparison) with(inForce []queuefile.Queue) []Difference {
 		c.old[inForce[i].Path] = &inForce[i]
 		c.hasChildren[yarn.ParentQueue(inForce[i].Path)] = true
 	}
+	reservable := reservableQueues(c.file.Queues)
+	isOfReservation := func(path string) bool {
+		return c.isLive && slices.ContainsFunc(reservable, func(prefix string) bool { return strings.HasPrefix(path, prefix) })
+	}
 	isListed := make(map[string]bool, len(c.file.Queues))
 	for i := range c.file.Queues {
 		queue := &c.file.Queues[i]
 		isListed[queue.Path] = true
 		c.path = queue.Path
-		if old := c.old[queue.Path]; old != nil {
+		switch old := c.old[queue.Path]; {
+		case isOfReservation(queue.Path):
+		case c.onlyProof && c.file.Rules.Fair && queue.Line == 0 && queue.Path != "root":
+			// Hadoop adds this queue by itself at a start. A reload leaves it as an earlier file has made it.
+		case old != nil:
 			c.compareQueue(old, queue)
-		} else {
+		default:
 			c.add(existence, absent, kindOf(queue))
 		}
 	}
 	for i := range inForce {
-		if old := &inForce[i]; !isListed[old.Path] {
+		if old := &inForce[i]; !isListed[old.Path] && !isOfReservation(old.Path) {
 			c.path = old.Path
 			c.compareUnlisted(old)
 		}
@@ -114,10 +123,19 @@ func (c *comparison) compareUnlisted(old *queuefile.Queue) {
 
 // mayBeCreated tells whether Hadoop may have created a live queue by itself. The FairScheduler does not say.
 func (c *comparison) mayBeCreated(old *queuefile.Queue) bool {
-	parent := yarn.ParentQueue(old.Path)
-	// A reservable queue has a leaf that is named after it, and another leaf for each reservation.
-	isOfReservation := c.old[parent+"."+parent[strings.LastIndexByte(parent, '.')+1:]+"-default"] != nil
-	return c.file.Rules.Fair || old.IsDynamic() || isOfReservation
+	return c.file.Rules.Fair || old.IsDynamic()
+}
+
+// reservableQueues returns the start of the paths below each reservable queue. Hadoop makes and names the leaves there by itself.
+// Such a queue shows only by its first leaf, which is named after it.
+func reservableQueues(queues []queuefile.Queue) (prefixes []string) {
+	for i := range queues {
+		parent := yarn.ParentQueue(queues[i].Path)
+		if strings.HasSuffix(queues[i].Path, parent[strings.LastIndexByte(parent, '.')+1:]+"-default") {
+			prefixes = append(prefixes, parent+".")
+		}
+	}
+	return prefixes
 }
 
 func kindOf(queue *queuefile.Queue) string {

@@ -44,7 +44,8 @@ func drift(file *observe.SchedulerFile, differences []compare.Difference, since 
 	}
 	apply := "If the file is right, run 'yarn rmadmin -refreshQueues'."
 	if file.Loaded.Rules.Fair {
-		apply = "The FairScheduler reads its own file within seconds: see its log, and check that yarn.scheduler.fair.allocation.file is this file."
+		apply = "The FairScheduler reads its own file within seconds: " +
+			"see its log, and check that yarn.scheduler.fair.allocation.file is this file."
 	}
 	return finding.Finding{
 		Since:    since,

@@ -20,8 +20,9 @@ type history struct {
 	// IsStray is set if the live settings have changed while the file has not. Hadoop then reads another copy.
 	IsStray bool `json:"stray,omitempty"`
 	// Since is when the content with the digest Seen was first found not to be in force. It is zero if that is no fault.
-	Seen  string    `json:"seen,omitempty"`
-	Since time.Time `json:"since,omitzero"`
+	Seen       string    `json:"seen,omitempty"`
+	WasRefused bool      `json:"refused,omitempty"`
+	Since      time.Time `json:"since,omitzero"`
 	// StartedOn identifies the ResourceManager for which Since counts.
 	StartedOn float64 `json:"started_on,omitempty"`
 }
@@ -40,8 +41,9 @@ func loadHistory(in detect.Input, file *observe.SchedulerFile) history {
 
 // update takes the result of a comparison.
 func (h *history) update(in detect.Input, file *observe.SchedulerFile, isOutOfForce bool) {
-	// Each edit starts the clock again, until the fault has been reported.
-	isEdited := h.Seen != file.Digest && in.Now.Sub(h.Since) < differsAfter
+	// Each edit starts the clock again, unless the same fault has already been reported.
+	isReported := h.WasRefused == isRefused(file) && in.Now.Sub(h.Since) >= patienceFor(file)
+	isEdited := h.Seen != file.Digest && !isReported
 	switch {
 	case !isOutOfForce:
 		*h = history{Path: file.Path, Matched: file.Digest}
@@ -52,6 +54,7 @@ func (h *history) update(in detect.Input, file *observe.SchedulerFile, isOutOfFo
 		h.Since = in.Now
 	}
 	h.Seen = file.Digest
+	h.WasRefused = isRefused(file)
 	h.StartedOn = yarn.Either(in.StartedOn, 0)
 	in.Notes.Set(noteName, h)
 }

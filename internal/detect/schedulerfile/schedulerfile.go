@@ -3,6 +3,7 @@ package schedulerfile
 
 import (
 	"time"
+	"weak"
 
 	"example.com/yarn_exporter.git/internal/check/compare"
 	"example.com/yarn_exporter.git/internal/detect"
@@ -32,7 +33,7 @@ var Detector = detect.Detector{Kinds: []finding.Kind{finding.SchedulerFile}, New
 type detector struct {
 	// file and compared are the reading and the reply from which differences comes, at the time comparedAt.
 	file        *observe.SchedulerFile
-	compared    *yarn.Scheduler
+	compared    weak.Pointer[yarn.Scheduler]
 	comparedAt  time.Time
 	differences []compare.Difference
 	history     history
@@ -59,27 +60,35 @@ func (d *detector) Report(in detect.Input, out *detect.Output) {
 	d.compareIfDue(in, file)
 	since := d.history.Since
 	switch {
-	case since.IsZero():
-	case isRefused(file) && in.Now.Sub(since) >= refusedAfter:
+	case since.IsZero() || in.Now.Sub(since) < patienceFor(file):
+	case isRefused(file):
 		out.Add(finding.SchedulerFile, refusal(file, in.Replies.Scheduler.Kind, since))
-	case in.Now.Sub(since) >= differsAfter:
+	default:
 		out.Add(finding.SchedulerFile, drift(file, d.differences, since))
 	}
 }
 
 func isRefused(file *observe.SchedulerFile) bool { return len(file.Loaded.Problems) > 0 }
 
+// patienceFor returns how long a file may be out of force before that is reported.
+func patienceFor(file *observe.SchedulerFile) time.Duration {
+	if isRefused(file) {
+		return refusedAfter
+	}
+	return differsAfter
+}
+
 func (d *detector) compareIfDue(in detect.Input, file *observe.SchedulerFile) {
 	live := in.Replies.Scheduler
 	isRecent := d.history.Since.IsZero() && in.Now.Sub(d.comparedAt) < compareEvery
-	if file == d.file && (live == d.compared || isRecent) {
+	if file == d.file && (live == d.compared.Value() || isRecent) {
 		return
 	}
 	if d.file == nil {
 		d.history = loadHistory(in, file)
 	}
 	d.file = file
-	d.compared = live
+	d.compared = weak.Make(live)
 	d.comparedAt = in.Now
 	d.differences = nil
 	// A reading for the other scheduler is left from before a restart.

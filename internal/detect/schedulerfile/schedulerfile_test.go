@@ -90,6 +90,9 @@ func TestTheTenMinutesOutliveTheExporterButNotAFailover(t *testing.T) {
 
 func TestARefusedFileIsReportedAfterAMinute(t *testing.T) {
 	h := newHost(t, false).breakFile(0).after(1, "").after(1, isBroken)
+	h.breakFile(0).file.Digest = "broken in another way"
+	h.after(1, isBroken).after(20, isBroken)
+	h.write(0, newFactor).after(9, "")
 	h.write(0, unchanged).after(1, "")
 }
 
