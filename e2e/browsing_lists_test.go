@@ -54,6 +54,9 @@ func (s *site) workAsOwner(b browser, d device) {
 	b.find("h1|Your work")
 	b.find("#signed-in|" + own.User)
 	wantRemedyInSight(b)
+	if count := strings.Count(b.text("main"), own.Summary.String()); count != 1 {
+		b.Errorf("the owner's headline is there %d times", count)
+	}
 	if failures := b.text("#failures"); strings.Contains(failures, ".lab") {
 		b.Errorf("a node is among the failed applications: %s", failures)
 	}
@@ -106,6 +109,15 @@ func (s *site) findThings(b browser) {
 	b.click("#tabs a|killed")
 	b.find("#tabs [aria-current]|killed")
 	wantRows(b, "killed")
+	b.click("#list th a|Application")
+	b.find("th[aria-sort=ascending]|Application")
+	wantRows(b, "killed")
+	b.click("#menu a|Jobs")
+	b.click("#list th a|State")
+	b.find("th[aria-sort=ascending]|State")
+	if states := strings.Fields(b.text("#list td .tag")); len(states) < 3 || !slices.IsSorted(states) {
+		b.Errorf("the jobs are not sorted by state: %v", states)
+	}
 
 	b.click("#menu a|Nodes")
 	b.click("#reports a|1 unhealthy")

@@ -138,7 +138,7 @@ func withManyQueues(s snapshot.Snapshot) *snapshot.Snapshot {
 	scheduler.Queues = slices.Clone(scheduler.Queues)
 	for i := range 2000 {
 		queue := scheduler.Queues[1]
-		queue.Path, queue.Users = fmt.Sprintf("root.a_department_with_a_long_name.team_%d", i), []yarn.User{}
+		queue.Path, queue.Users = fmt.Sprintf("root.a_department_with_a_name_that_is_wider_than_a_phone.team_%d", i), []yarn.User{}
 		scheduler.Queues = append(scheduler.Queues, queue)
 	}
 	s.Bulk, bulk.Scheduler, bulk.LastScheduler = &bulk, &scheduler, &scheduler

@@ -42,6 +42,7 @@ function faultsOfContent(screenWidth) {
 }
 
 // brokenWords returns the words and ids that lie on two lines, although one line of the screen has room for them.
+// On a phone, a linked name that is longer than a line must scroll.
 function brokenWords(screenWidth) {
   const range = document.createRange();
   const piecesOf = (text, start, length) => {
@@ -55,10 +56,11 @@ function brokenWords(screenWidth) {
   while (texts.nextNode()) {
     const text = texts.currentNode;
     const isName = text.parentElement.matches("a, bdi") && !/\s/.test(text.data);
+    const canScroll = isName && screenWidth < 600 && /(applications|nodes|queues|users)\//.test(text.parentElement.href ?? "");
     for (const token of text.data.matchAll(/\S+/g)) {
       const pieces = piecesOf(text, token.index, token[0].length);
       const hasRoom = pieces.reduce((sum, piece) => sum + piece.width, 0) < 0.75 * screenWidth;
-      if (!hasRoom || !isBroken(pieces)) continue;
+      if (!hasRoom && !canScroll || !isBroken(pieces)) continue;
       // Plain words may break after a hyphen or a slash, and names may not.
       const words = [...token[0].matchAll(/\w[\w.]*\w/g)];
       if (isName || words.some(word => isBroken(piecesOf(text, token.index + word.index, word[0].length)))) broken.add(token[0]);
