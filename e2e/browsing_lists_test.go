@@ -109,8 +109,10 @@ func (s *site) findThings(b browser) {
 	b.click("#tabs a|killed")
 	b.find("#tabs [aria-current]|killed")
 	wantRows(b, "killed")
-	b.click("#list th a|Application")
-	b.find("th[aria-sort=ascending]|Application")
+	b.click("#filter summary") // On a phone this list has no headings.
+	b.post(b.pathOf("#filter [name=sort]")+"/value", object{"text": "name"})
+	b.click("#fields button")
+	b.want("the list is sorted by name", `location.search.includes("sort=name")`)
 	wantRows(b, "killed")
 	b.click("#menu a|Jobs")
 	b.click("#list th a|State")
