@@ -43,12 +43,12 @@ func listAddresses(path, sorts string, queries ...string) pageGroup {
 	return group
 }
 
-// usageAddresses returns the page of usage for a range: by each key, and for one value of each key.
+// usageAddresses returns the page of usage for a range: by each key, and for one user, queue, job or type.
 func usageAddresses(name, within string) pageGroup {
 	group := pageGroup{name: name}
 	for _, query := range []string{
 		"by=user", "by=queue", "by=job", "by=type", "by=day", "by=application", "by=tag:team",
-		"user=user7", "queue=" + leafPath(7), "job=load_7", "type=TEZ", "tag:team=7",
+		"user=user7", "queue=" + leafPath(7), "job=load_7", "type=TEZ",
 	} {
 		group.addresses = append(group.addresses, "/usage?"+within+"&"+query)
 	}
@@ -91,6 +91,9 @@ func pageGroups() []pageGroup {
 		usageAddresses("/usage of the last month, in Berlin's time", "period=last_month&time_zone=Europe/Berlin"),
 		usageAddresses("/usage of 30 days in two months", "from="+midMonth(-2)+"&to="+midMonth(-1)),
 		usageAddresses("/usage of all that is kept", "from=2000-01-01"),
+		{"/usage of one value of a tag", []string{
+			"/usage?tag:team=7&period=last_7_days", "/usage?tag:team=7&period=last_month", "/usage?tag:team=7&from=2000-01-01",
+		}},
 		{"Each other page", []string{
 			"/", "/sources", "/runbooks/YarnNodeLost", "/runbooks/YarnManyNodesLost", "/incidents/made-up-7",
 			"/applications/" + madeUpID(7),

@@ -11,7 +11,7 @@ const (
 	// maxSpans is the most applications whose rows are looked up one by one. With more, it is quicker to read all rows of their hours.
 	maxSpans = 5000
 	// maxSpansOfTag is higher, because the tags must be looked up for each row that is read.
-	maxSpansOfTag = 4 * maxSpans
+	maxSpansOfTag = 10 * maxSpans
 	// fewHours is how many hours are read whole, before it pays to look for a shortcut.
 	fewHours = 2
 )
@@ -26,13 +26,20 @@ type shortcut struct {
 	from int64
 }
 
+// shortcutKey is all that a shortcut depends on.
+type shortcutKey struct {
+	job, user, queue, tagPattern string
+	withQueuesBelow              bool
+	from                         int64
+}
+
 // spansIn returns the applications whose rows a term needs to read, if that is shorter than reading all rows of its hours.
 func (s *usageSums) spansIn(hours hourRange) (spans []span, isShorter bool, err error) {
 	if s.shortcut == nil && hours.end-hours.first <= fewHours {
 		return nil, false, nil
 	}
 	if s.shortcut == nil {
-		s.shortcut, err = s.view.findShortcut(s.query)
+		s.shortcut, err = s.view.shortcutFor(s.query)
 	}
 	if err != nil || hours.first < s.shortcut.from {
 		return nil, false, err
@@ -45,37 +52,52 @@ func (s *usageSums) spansIn(hours hourRange) (spans []span, isShorter bool, err 
 	return spans, true, nil
 }
 
-// findShortcut finds the applications of the query's job, user, queue or tag. If they are many, the shortcut holds for no hour.
-func (v UsageView) findShortcut(query UsageQuery) (*shortcut, error) {
+// shortcutFor looks for each shortcut only once in a view.
+func (v UsageView) shortcutFor(query UsageQuery) (*shortcut, error) {
+	key := shortcutKey{
+		job: query.Job, user: query.User, queue: query.Queue, withQueuesBelow: query.WithQueuesBelow, tagPattern: query.tagPattern(),
+		from: max(query.firstHourOfTerms(), v.orphansUntil),
+	}
+	if known := v.shortcuts[key]; known != nil {
+		return known, nil
+	}
+	found, err := v.findShortcut(key)
+	if err == nil {
+		v.shortcuts[key] = found
+	}
+	return found, err
+}
+
+// findShortcut finds the applications of a job, user, queue or tag. If they are many, the shortcut holds for no hour.
+func (v UsageView) findShortcut(of shortcutKey) (*shortcut, error) {
 	var owner, ended, name string
 	most := maxSpans
 	throughIndex := func(index string) string { return fill("ended_of_owner", "{index}", index, "{owner}", owner) }
 	switch {
-	case query.Job != "" && query.Job != OneOff:
+	case of.job != "" && of.job != OneOff:
 		owner = statement("has_job")
 		ended = throughIndex("applications_by_job")
-	case query.User != "":
-		name = query.User
+	case of.user != "":
+		name = of.user
 		owner = "cluster = :cluster AND user = :name"
 		ended = throughIndex("applications_by_user")
-	case query.Queue != "" && !query.WithQueuesBelow:
+	case of.queue != "" && !of.withQueuesBelow:
 		owner = "cluster = :cluster AND " + statement("is_in_queue")
 		ended = throughIndex("applications_by_queue")
-	case query.tagPattern() != "":
-		name = query.tagPattern()
+	case of.tagPattern != "":
+		name = of.tagPattern
 		owner = statement("has_tag_like")
 		ended = statement("ended_with_tag_like")
 		most = maxSpansOfTag
 	default:
 		return &shortcut{from: never}, nil
 	}
-	from := max(query.firstHourOfTerms(), v.orphansUntil)
 	spans, err := v.listSpans(fill("list_spans", "{ended}", ended, "{owner}", owner), sql.Named("name", name),
-		sql.Named("job", query.Job), sql.Named("queue", query.Queue), sql.Named("from", from), sql.Named("limit", most+1))
+		sql.Named("job", of.job), sql.Named("queue", of.queue), sql.Named("from", of.from), sql.Named("limit", most+1))
 	if len(spans) > most {
 		return &shortcut{from: never}, err
 	}
-	return &shortcut{spans: spans, from: from}, err
+	return &shortcut{spans: spans, from: of.from}, err
 }
 
 // firstHourOfTerms returns how far back the query's terms can reach: to the start of the day or month in which the range begins.

@@ -38,12 +38,14 @@ type UsageView struct {
 	reading *reading
 	// summedUntil and orphansUntil are the cluster's columns of those names.
 	summedUntil, orphansUntil int64
+	// shortcuts has what findShortcut has found, since the questions of one page choose the same applications.
+	shortcuts map[shortcutKey]*shortcut
 }
 
 // ViewUsage calls a function that may ask several questions about usage. The view ends when the function returns.
 func (c *Cluster) ViewUsage(ctx context.Context, ask func(UsageView) error) error {
 	return c.read(ctx, func(r *reading) error {
-		view := UsageView{reading: r}
+		view := UsageView{reading: r, shortcuts: map[shortcutKey]*shortcut{}}
 		var isBare bool
 		err := r.each(statement("find_state_of_usage"), []any{r.cluster}, func(row *sql.Rows) error {
 			return row.Scan(&view.summedUntil, &view.orphansUntil, &isBare)
