@@ -286,7 +286,8 @@ func TestTheCostliestAreThoseOfTheWholeList(t *testing.T) {
 	s.write(record.Changes{Readings: readings})
 	for _, list := range []PriceList{{}, {Currency: "EUR", GPUHour: "1"}, {Currency: "EUR", GiBHour: "0.005", VCoreHour: "0.05", GPUHour: "0.5"}} {
 		s.Prices = must(pricesOf(list))
-		for _, text := range []string{"", "month=2026-04&time_zone=Asia/Kolkata", "month=2026-03&user=user1", "from=2026-04-01T05:10&to=2026-04-01T07:20"} {
+		for _, text := range []string{"", "month=2026-04&time_zone=Asia/Kolkata", "month=2026-03&user=user1", "from=2026-04-01T05:10&to=2026-04-01T07:20",
+			"from=2026-04-01T02:59&to=2026-04-01T06:01", "from=2026-04-01&to=2026-04-02"} {
 			query := queryOf(text)
 			overview := must(s.Overview(t.Context(), query, 0))
 			for by, got := range map[string][]Row{"application,user,job": overview.Applications, "user,job": overview.Jobs} {

@@ -9,6 +9,9 @@ import (
 // firstDepth is how many of the largest applications are looked at first. Each further round looks at four times as many.
 const firstDepth = 256
 
+// roundingError is more than the share by which SQLite's weight of some usage can differ from that of Weights.Of.
+const roundingError = 1e-9
+
 // Weights says how much one unit of each amount of a Tally counts. Weights only put usage in order, and are not for sums of money.
 type Weights struct{ Memory, VCores, GPUs float64 }
 
@@ -47,9 +50,45 @@ func (v UsageView) CostliestApplications(query UsageQuery, weights Weights, begu
 			return rows, nil
 		}
 	}
-	rows, err := v.Rows(query)
-	rows = slices.DeleteFunc(rows, func(row UsageRow) bool { return row.Keys[0] == Removed })
-	return weights.Heaviest(rows, count), err
+	return v.costliestInHours(query, weights, count)
+}
+
+// costliestInHours weighs each application in the whole hours of the range, and makes rows only for the heaviest.
+// If that does not decide it, as for a range that takes little of its first or last hour, it makes all rows.
+func (v UsageView) costliestInHours(query UsageQuery, weights Weights, count int) ([]UsageRow, error) {
+	heaviest := func(rows []UsageRow) []UsageRow {
+		return weights.Heaviest(slices.DeleteFunc(rows, func(row UsageRow) bool { return row.Keys[0] == Removed }), count)
+	}
+	candidates := 2 * count
+	spans, lightest, err := v.newSums(query).heaviestSpans(weights, candidates)
+	if err != nil {
+		return nil, err
+	}
+	rows, err := v.usageOf(query, spans)
+	rows = heaviest(rows)
+	isDecided := len(spans) < candidates || len(rows) == count && weights.Of(rows[count-1].Tally) > lightest*(1+roundingError)
+	if err != nil || isDecided {
+		return rows, err
+	}
+	rows, err = v.Rows(query)
+	return heaviest(rows), err
+}
+
+// heaviestSpans returns the applications with the heaviest usage in the hours that the range touches, and the least of their weights.
+func (s *usageSums) heaviestSpans(weights Weights, limit int) (spans []span, lightest float64, err error) {
+	from, to := s.query.bounds()
+	rows, arguments, err := s.rowsOf(term{rows: "rows_of_hours", table: hoursTable, from: from / hour, to: (to-1)/hour + 1})
+	if err != nil || rows == "" {
+		return nil, 0, err
+	}
+	arguments = append(arguments, sql.Named("limit", limit), sql.Named("gpu", GPU),
+		sql.Named("memory", weights.Memory), sql.Named("vcores", weights.VCores), sql.Named("gpus", weights.GPUs))
+	var found span
+	columns := []any{&found[0], &found[1], &found[2], &lightest}
+	err = s.each(s.plan.sql("list_heaviest_spans", rows), append(arguments, s.plan.where.arguments...), columns, func() {
+		spans = append(spans, found)
+	})
+	return spans, lightest, err
 }
 
 func (v UsageView) amountsAtDepth(depth int64) (amounts Tally, err error) {
@@ -75,8 +114,16 @@ func (v UsageView) usageAbove(query UsageQuery, weights Weights, amounts Tally) 
 		limit("memory", weights.Memory, amounts.Memory),
 		limit("vcores", weights.VCores, amounts.VCores),
 		limit("gpus", weights.GPUs, amounts.Custom[GPU]))
-	if err != nil || len(spans) == 0 {
+	if err != nil {
 		return nil, err
+	}
+	return v.usageOf(query, spans)
+}
+
+// usageOf returns the query's rows for some applications.
+func (v UsageView) usageOf(query UsageQuery, spans []span) ([]UsageRow, error) {
+	if len(spans) == 0 {
+		return nil, nil
 	}
 	sums := v.newSums(query)
 	sums.shortcut = &shortcut{spans: spans}

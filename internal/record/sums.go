@@ -87,23 +87,31 @@ func termsOf(from, to int64, table string, summedUntil int64) []term {
 	return terms
 }
 
-func (s *usageSums) addTerm(t term, day string) error {
-	rows := fill(t.rows, "{table}", t.table)
-	arguments := []any{sql.Named("from", t.from), sql.Named("to", t.to)}
-	plan := s.plan
+// rowsOf returns the statement for a term's rows, with its arguments. The statement is empty if the term is known to have no rows.
+func (s *usageSums) rowsOf(t term) (rows string, arguments []any, err error) {
 	if t.table == daysTable {
-		plan = s.query.plan(s.view.reading.cluster, daysTable)
-		arguments = []any{sql.Named("days", asJSON(t.days, false)), sql.Named("key", s.query.soleKey())}
+		return statement(t.rows), []any{sql.Named("days", asJSON(t.days, false)), sql.Named("key", s.query.soleKey())}, nil
 	}
 	if t.table == hoursTable {
 		spans, isShorter, err := s.spansIn(t.hours())
 		if err != nil || isShorter && len(spans) == 0 {
-			return err
+			return "", nil, err
 		}
 		if isShorter {
-			rows = statement("rows_of_spans")
-			arguments = []any{sql.Named("spans", asJSON(spans, false))}
+			return statement("rows_of_spans"), []any{sql.Named("spans", asJSON(spans, false))}, nil
 		}
+	}
+	return fill(t.rows, "{table}", t.table), []any{sql.Named("from", t.from), sql.Named("to", t.to)}, nil
+}
+
+func (s *usageSums) addTerm(t term, day string) error {
+	rows, arguments, err := s.rowsOf(t)
+	if err != nil || rows == "" {
+		return err
+	}
+	plan := s.plan
+	if t.table == daysTable {
+		plan = s.query.plan(s.view.reading.cluster, daysTable)
 	}
 
 	keys, columns := s.keyColumns()

@@ -116,6 +116,13 @@ SELECT
         WHERE cluster = :cluster AND ended < 9223372036854775807 AND custom IS NOT NULL
         ORDER BY custom ->> '$."yarn.io/gpu"' DESC LIMIT 1 OFFSET :depth), 0)
 
+-- name: list_heaviest_spans
+SELECT u.application, min(u.hour), max(u.hour) + 1,
+    :memory * sum(u.memory) + :vcores * sum(u.vcores) + :gpus * sum(iif(u.resource = :gpu, u.custom, 0)) AS weight
+FROM ({rows}) u {join}
+WHERE {where}
+GROUP BY u.application ORDER BY weight DESC LIMIT :limit
+
 -- name: list_spans_above
 SELECT key, first_hour, end_hour FROM applications WHERE first_hour < :to AND end_hour > :from AND key IN (
     SELECT key FROM applications INDEXED BY applications_by_memory
