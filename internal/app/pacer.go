@@ -10,7 +10,7 @@ import (
 
 const (
 	// leastGarbagePercent is below Go's default of 100, because a new list replaces most of the heap at once.
-	leastGarbagePercent = 18
+	leastGarbagePercent = 14
 	mostGarbagePercent  = 100
 	// peakMemory is how long a peak of the live heap counts. It covers a few readings of the lists.
 	peakMemory = 5 * time.Minute
