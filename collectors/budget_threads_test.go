@@ -110,6 +110,9 @@ func TestTheTenthOfAThreadHoldsAsTheResourceManagerCountsIt(t *testing.T) {
 		"a failover every 100 seconds": {slow: whole, takes: 35 * time.Second, meddle: failovers, inHalfAnHour: 2 * round, ahead: 2*round + 2},
 	} {
 		inBubble(t, name, func(t *testing.T) {
+			if name != "everything takes 35 s" {
+				yarntest.SkipIfShort(t)
+			}
 			first, second := busyManager(c.stalled), busyManager(c.stalled)
 			second.Standby = true
 			managers := []*yarntest.Manager{first}

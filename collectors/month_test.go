@@ -41,6 +41,7 @@ func (b *books) sumsOfCSV(t *testing.T, parameters, column string) map[string]fl
 
 // The loop runs for a minute in every five hours, and without a pause around each end of the month and the change of the clocks.
 func TestAMonthWithAChangeToSummerTimeGivesTheApplicationsOwnSums(t *testing.T) {
+	yarntest.SkipIfShort(t)
 	synctest.Test(t, func(t *testing.T) {
 		berlin := must(time.LoadLocation("Europe/Berlin"))
 		march := time.Date(2026, 3, 1, 0, 0, 0, 0, berlin)

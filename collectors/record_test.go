@@ -185,6 +185,7 @@ func TestTheRecordIsExact(t *testing.T) {
 		b.wantCounted(jobs)
 	})
 	inBubble(t, "with 2,500 successes in one list", func(t *testing.T) {
+		yarntest.SkipIfShort(t)
 		b := newBooks(t)
 		b.run(Options{})
 		b.watch(16, nil)
@@ -194,6 +195,7 @@ func TestTheRecordIsExact(t *testing.T) {
 		b.wantCounted(jobs)
 	})
 	inBubble(t, "with what Hadoop has at the first start", func(t *testing.T) {
+		yarntest.SkipIfShort(t)
 		b := newBooks(t)
 		b.addJobs(5000, -20*time.Hour, 7*time.Second, time.Minute)
 		failed := b.addJobs(1, -26*time.Minute, 0, time.Minute)[0]

@@ -148,14 +148,17 @@ func redacted(r *redact.Redactor, url string, status int, body string) string {
 }
 
 func TestARealReplyMayBeCutAtAnyOffset(t *testing.T) {
+	// The work grows with the square of the length, so the middle of a long reply is sampled.
+	everyOffsetBytes := 2000
+	if testing.Short() {
+		everyOffsetBytes = 300
+	}
 	for n, x := range realReplies() {
 		t.Run(decoders[n].url.String(), func(t *testing.T) {
 			t.Parallel()
 			if _, err := decoders[n].decode(x.URL, x.body); err != nil {
 				t.Fatalf("no good reply: %v", err)
 			}
-			// The work grows with the square of the length, so the middle of a long reply is sampled.
-			const everyOffsetBytes = 2000
 			isDump := strings.HasSuffix(x.URL, "/stacks")
 			body := strings.TrimSpace(x.body)
 			for length := range len(body) {

@@ -307,11 +307,11 @@ func (s *storm) watch(faults []string, outage bool) (well bool) {
 	return well && len(s.amiss) == 0
 }
 
-// With -short, the test throws only the first hundred of the thousand faults.
+// With -short, the test throws only the first thirty of the thousand faults.
 func TestAThousandFaults(t *testing.T) {
 	faultsThrown := 1000
 	if testing.Short() {
-		faultsThrown = 100
+		faultsThrown = 30
 	}
 	t.Setenv("NO_PROXY", "*")
 	defer debug.SetMemoryLimit(debug.SetMemoryLimit(memoryCap))

@@ -65,6 +65,18 @@ type scorecardRow struct {
 	scores   []*score
 }
 
+// releasesToReplay returns the releases on which a scenario was recorded. With -short, it returns only one of them.
+func releasesToReplay(scenario lab.Scenario) []string {
+	const mainRelease = "3.4.1"
+	switch {
+	case !testing.Short():
+		return scenario.Releases
+	case slices.Contains(scenario.Releases, mainRelease):
+		return []string{mainRelease}
+	}
+	return scenario.Releases[:1]
+}
+
 // TestScorecard replays each recording once, and runs every check on that replay.
 // Each fault must be found within a minute, and nothing else may be found.
 // Only the score outlasts a subtest, so memory holds one replay for each subtest that runs.
@@ -75,7 +87,7 @@ func TestScorecard(t *testing.T) {
 		row := scorecardRow{scenario: scenario.Name, scores: make([]*score, len(lab.Releases()))}
 		rows = append(rows, row)
 		for column, release := range lab.Releases() {
-			if !slices.Contains(scenario.Releases, release) {
+			if !slices.Contains(releasesToReplay(scenario), release) {
 				continue
 			}
 			t.Run(scenario.Name+"/"+release, func(t *testing.T) {
@@ -86,7 +98,7 @@ func TestScorecard(t *testing.T) {
 	}
 	// A cleanup runs after the parallel subtests.
 	t.Cleanup(func() {
-		isPartial := strings.Contains(flag.Lookup("test.run").Value.String(), "/")
+		isPartial := testing.Short() || strings.Contains(flag.Lookup("test.run").Value.String(), "/")
 		if t.Failed() || isPartial {
 			return // Such a run must not reach the docs.
 		}

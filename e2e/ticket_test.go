@@ -137,6 +137,9 @@ func TestEachKindsTicketReplaysToItsFindingAndLeadsWithIt(t *testing.T) {
 	for scenario, kinds := range kindsByScenario {
 		tested = append(tested, kinds...)
 		t.Run(scenario, func(t *testing.T) {
+			if scenario != "reservation-host" {
+				yarntest.SkipIfShort(t)
+			}
 			t.Parallel()
 			file := must(os.ReadFile(lab.Path("e2e", "recordings", "3.4.1", scenario+".rec")))
 			synctest.Test(t, func(t *testing.T) {

@@ -73,6 +73,7 @@ func withIncidents(t *testing.T, count int) (*Server, []*View) {
 }
 
 func TestAllOfTenThousandIncidentsCanBeListed(t *testing.T) {
+	yarntest.SkipIfShort(t)
 	t.Parallel()
 	const count = 10_000
 	s, _ := withIncidents(t, count)

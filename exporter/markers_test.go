@@ -15,6 +15,8 @@ import (
 	"time"
 
 	"github.com/go-chi/chi/v5"
+
+	"example.com/yarn_exporter.git/internal/yarntest"
 )
 
 // onPlanted runs a test while the clock stands still, in the middle of a month.
@@ -73,7 +75,7 @@ func (p planted) startingPoints() (targets []string) {
 
 // walk visits the starting points, and each link that their pages give. The pages of a report link to more reports without end,
 // so of the linked pages with one path and the same parameters, only the first has its links followed, and none with many parameters.
-// With -short, the others are not visited either.
+// With -short, it visits only the starting points.
 func (p planted) walk(user string, before func(target string), look func(target string, w *httptest.ResponseRecorder)) {
 	const mostParameters = 2
 	targets := p.startingPoints()
@@ -82,13 +84,10 @@ func (p planted) walk(user string, before func(target string), look func(target 
 	for i := 0; i < len(targets); i++ {
 		base, _ := url.Parse(targets[i])
 		shape := base.Path + "?" + strings.Join(slices.Sorted(maps.Keys(base.Query())), "&")
-		if testing.Short() && i >= starts && (isFollowed[shape] || len(base.Query()) > mostParameters+1) {
-			continue
-		}
 		before(targets[i])
 		w := p.get(user, targets[i])
 		look(targets[i], w)
-		if i >= starts && (isFollowed[shape] || len(base.Query()) > mostParameters) {
+		if testing.Short() || i >= starts && (isFollowed[shape] || len(base.Query()) > mostParameters) {
 			continue
 		}
 		isFollowed[shape] = true
@@ -170,6 +169,7 @@ func TestAnAdministratorFindsEachMarker(t *testing.T) {
 
 // A right guess at another user's text must get the same reply as a wrong guess.
 func TestNoFilterConfirmsAGuess(t *testing.T) {
+	yarntest.SkipIfShort(t)
 	guesses := []string{
 		"user=" + otherUser, "name=zqjobtag", "job=zqjobtag", "type=zqtype", "tag=zqtagkey%3Dzqtagvalue", "by=tag:zqtagkey",
 		"queue=zqtypedqueue", "message=zqmessage", "message=zqkiller", "remedy=zqremedy", "remedy=" + holding, "declared=zqdeclared",
