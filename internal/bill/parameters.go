@@ -44,7 +44,8 @@ func ParseFilter(parameters url.Values) (f record.Filter, err error) {
 		*field = parameters.Get(name)
 	}
 	f.Node = strings.ToLower(f.Node)
-	if err := CheckChoice("outcome", f.Outcome, yarn.Succeeded, yarn.Failed, yarn.Killed, yarn.UnknownOutcome, record.Unfinished); err != nil {
+	outcomes := []string{yarn.Succeeded, yarn.Failed, yarn.Killed, yarn.UnknownOutcome, record.Unfinished}
+	if err := CheckChoice("outcome", f.Outcome, outcomes...); err != nil {
 		return f, err
 	}
 	return f, CheckChoice("cause", f.Cause, yarn.OutcomeCauses()...)

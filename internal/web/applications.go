@@ -66,7 +66,8 @@ func applicationList() listKind {
 		sorts: []listSort{
 			{Name: "finished", Label: "end"}, {Name: "submitted", Label: "submission"}, {Name: "memory_bytes", Label: "memory now"},
 			{Name: "memory_byte_seconds", Label: "GiB-hours"}, {Name: "vcore_seconds", Label: "vcore-hours"},
-			{Name: "name", Label: "name", isName: true}, {Name: "user", Label: "user", isName: true}, {Name: "state", Label: "state", isName: true},
+			{Name: "name", Label: "name", isName: true}, {Name: "user", Label: "user", isName: true},
+			{Name: "state", Label: "state", isName: true},
 		},
 	}
 }

@@ -20,7 +20,8 @@ func jobList() listKind {
 		},
 		sorts: []listSort{
 			{Name: "last_run", Label: "last run"}, {Name: "runs", Label: "runs"},
-			{Name: "name", Label: "name", isName: true}, {Name: "user", Label: "user", isName: true}, {Name: "state", Label: "state", isName: true},
+			{Name: "name", Label: "name", isName: true}, {Name: "user", Label: "user", isName: true},
+			{Name: "state", Label: "state", isName: true},
 		},
 	}
 }
