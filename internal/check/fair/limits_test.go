@@ -69,6 +69,12 @@ func TestSettingsAreInheritedOnlyWhereHadoopInheritsThem(t *testing.T) {
 	}
 }
 
+func TestAReservableQueueHasNoKnownPreemption(t *testing.T) {
+	if got := Read(parse(t, inA("<reservation/>")), cluster("3.4")).Queues[1]; got.Leaf || got.Settings.Preemption != "" {
+		t.Errorf("got %+v with %+v", got, got.Settings)
+	}
+}
+
 func TestHadoopCreatesOnlyTheQueuesThatARuleCanChoose(t *testing.T) {
 	c := cluster("3.4")
 	c.Leaves = []string{"root.users.alice", "root.a.b"}

@@ -59,9 +59,13 @@ func (l *loader) shownSettings(q *limits) *yarn.QueueSettings {
 	settings.SubmitACL = q.submitACL().String()
 	settings.AdminACL = q.adminACL().String()
 	settings.MaxContainer = l.largestContainer(q)
-	settings.Preemption = yarn.Off
-	if q.preemptable {
+	switch {
+	case q.own.reservable:
+		// Hadoop's reply says false for such a queue, whatever is set. So the setting is left unknown, and is not compared.
+	case q.preemptable:
 		settings.Preemption = yarn.On
+	default:
+		settings.Preemption = yarn.Off
 	}
 	return &settings
 }
