@@ -177,7 +177,8 @@ func (c *checking) finish() {
 	c.result.Verdict = verdictOn(problems)
 	for _, p := range problems {
 		c.result.Problems = append(c.result.Problems, Problem{
-			Check: p.Check.ID, Severity: p.Check.Severity, File: cmp.Or(p.File, c.result.File), Line: p.Line, Summary: p.Summary, Remedy: p.Remedy,
+			Check: p.Check.ID, Severity: p.Check.Severity, File: cmp.Or(p.File, c.result.File), Line: p.Line,
+			Summary: p.Summary, Remedy: p.Remedy,
 		})
 	}
 	otherFile := func(p Problem) string {
@@ -186,5 +187,7 @@ func (c *checking) finish() {
 		}
 		return p.File
 	}
-	slices.SortStableFunc(c.result.Problems, func(a, b Problem) int { return cmp.Or(cmp.Compare(otherFile(a), otherFile(b)), a.Line-b.Line) })
+	slices.SortStableFunc(c.result.Problems, func(a, b Problem) int {
+		return cmp.Or(cmp.Compare(otherFile(a), otherFile(b)), a.Line-b.Line)
+	})
 }

@@ -56,7 +56,7 @@ func (c *checking) chooseRelease() (err error) {
 		c.assume("Hadoop %s has the rules of %s, the newest release that is known. That has not been tried on real Hadoop.",
 			asked, c.cluster.Release)
 	case !slices.Contains(judgedReleases, asked.String()):
-		c.assume("The rules for Hadoop %s come from the releases before and after it. They have not been tried on real Hadoop %[1]s.", asked)
+		c.assume("The rules for Hadoop %s come from the releases before and after it. They have not been tried on it.", asked)
 	}
 	return nil
 }

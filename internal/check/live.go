@@ -88,7 +88,8 @@ func (a Asker) findActive(ctx context.Context) (*Live, error) {
 		case err != nil:
 			errs = append(errs, fmt.Errorf("%s cannot be asked: %w", address.Name(), err))
 		case !info.Active():
-			errs = append(errs, fmt.Errorf("%s is not active, but %s: give --yarn.url for each ResourceManager", address.Name(), info.HAState))
+			errs = append(errs, fmt.Errorf("%s is not active, but %s: give --yarn.url for each ResourceManager",
+				address.Name(), info.HAState))
 		case active == nil || info.StartedOn > active.Info.StartedOn:
 			active = &Live{Address: address, Info: info}
 		}

@@ -44,7 +44,8 @@ func killedByRestart(file *queuefile.File, cluster queuefile.Cluster, live yarn.
 		case hasMoved && !cluster.Release.AtLeast(3, 3):
 			continue // Hadoop then knows a leaf only by its name.
 		case hasMoved:
-			place, cause = namesakes[0].Place, "the file moves it to "+namesakes[0].Path+". Only those that gave just the leaf's name follow it"
+			place = namesakes[0].Place
+			cause = "the file moves it to " + namesakes[0].Path + ". Only those that gave just the leaf's name follow it"
 		default:
 			place, cause = placeAbove(listed, path), "the file does not have it"
 		}

@@ -36,7 +36,8 @@ func (c *settingChanges) compareFurther(before, after *queueSettings) {
 	c.compareWhole("default-application-priority", was.DefaultPriority, is.DefaultPriority, numberText)
 	c.compareWhole("maximum-application-lifetime", was.MaxLifetime, is.MaxLifetime, lifetimeText)
 	c.compareWhole("default-application-lifetime", was.DefaultLifetime, is.DefaultLifetime, lifetimeText)
-	if was.MaxContainer.differsFrom(is.MaxContainer) && !(after.Fair && c.largestNodeMayHaveChanged()) {
+	mayBeOfNodes := after.Fair && c.largestNodeMayHaveChanged()
+	if was.MaxContainer.differsFrom(is.MaxContainer) && !mayBeOfNodes {
 		c.add(fromTo("largest container", was.MaxContainer.resources(), is.MaxContainer.resources()))
 	}
 }

@@ -83,7 +83,7 @@ func changedMaximum(before, after *shareSettings) (oldValue, newValue string, is
 	mayBeWorkedOut := after.Vector != "" || after.Guaranteed.isAmount()
 	areAsTyped := isRound(before.Max.OfParent) && isRound(after.Max.OfParent) && !after.Guaranteed.isAmount()
 	hasNodes := before.Size > 0 && after.Size > 0
-	if mayBeWorkedOut && differ(before.Size, after.Size) && !(areAsTyped && hasNodes) {
+	if mayBeWorkedOut && differ(before.Size, after.Size) && (!areAsTyped || !hasNodes) {
 		return "", "", false
 	}
 	return changedPercent(before.Max, after.Max)

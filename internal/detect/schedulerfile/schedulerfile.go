@@ -45,8 +45,8 @@ func (d *detector) Report(in detect.Input, out *detect.Output) {
 	case file == nil:
 		return
 	case file.Err != nil && file.IsNamed:
-		out.AddBlindSpot(finding.SchedulerFile.Check(), finding.Say("the scheduler's file cannot be judged: %s", finding.Quote(file.Err.Error())),
-			"Correct --hadoop.scheduler-file, or let the exporter's user read the file.")
+		reason := finding.Say("the scheduler's file cannot be judged: %s", finding.Quote(file.Err.Error()))
+		out.AddBlindSpot(finding.SchedulerFile.Check(), reason, "Correct --hadoop.scheduler-file, or let the exporter's user read the file.")
 		return
 	case file.Loaded == nil:
 		return

@@ -146,7 +146,8 @@ func (t *trial) shareOutFairly() {
 		if t.runnableInQueue[listed.Path] > 0 {
 			parent := yarn.ParentQueue(listed.Path)
 			activeChildren[parent] = append(activeChildren[parent], share)
-			claims[parent] = append(claims[parent], scheduler.Claim{Weight: yarn.Either(share.Weight, 1), Min: share.Guaranteed, Max: share.Max})
+			claim := scheduler.Claim{Weight: yarn.Either(share.Weight, 1), Min: share.Guaranteed, Max: share.Max}
+			claims[parent] = append(claims[parent], claim)
 		}
 	}
 	t.Queues["root"].Shares[0].FairShare = t.Partitions[yarn.DefaultPartition].Capacity

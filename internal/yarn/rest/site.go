@@ -18,6 +18,9 @@ var sitePrefixes = []string{
 	"yarn.resourcemanager.reservation-system.enable",
 }
 
+// notOfSite lists the files that /conf may name, and that are not the site's own.
+var notOfSite = []string{"core-default.xml", "yarn-default.xml", "capacity-scheduler.xml"}
+
 // MattersToScheduler tells whether the meaning of a scheduler file can depend on a property of the site.
 func MattersToScheduler(name string) bool {
 	return slices.ContainsFunc(sitePrefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
@@ -36,8 +39,7 @@ func decodeSite(reply object) (*[]hadoopconf.Property, error) {
 	var site []hadoopconf.Property
 	for entry := range reply.objects("properties") {
 		name := entry.text("key")
-		isOfSite := !slices.Contains([]string{"core-default.xml", "yarn-default.xml", "capacity-scheduler.xml"}, entry.commonText("resource"))
-		if !isOfSite || !MattersToScheduler(name) {
+		if slices.Contains(notOfSite, entry.commonText("resource")) || !MattersToScheduler(name) {
 			continue
 		}
 		site = append(site, hadoopconf.Property{
