@@ -100,7 +100,11 @@ func TestTheSumsOfDaysEqualTheHoursWhateverHappensLater(t *testing.T) {
 		from := moment("from")
 		within := rapid.SampledFrom([]Range{{}, {From: from, To: from.Add(moment("length").Sub(newYear))}}).Draw(t, "range")
 		zone := time.FixedZone("", rapid.SampledFrom([]int{0, -8 * 3600, 20700}).Draw(t, "zone"))
-		for _, query := range queriesOfOneKey() {
+		queries := queriesOfOneKey()
+		if testing.Short() {
+			queries = []UsageQuery{rapid.SampledFrom(queries).Draw(t, "query")}
+		}
+		for _, query := range queries {
 			query.Range = within
 			query.Zone = zone
 			for _, reader := range []*Cluster{c, c.For("alice")} {
