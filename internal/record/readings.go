@@ -226,8 +226,8 @@ func (t *transaction) addAttempts(key, ended int64, attempts []Attempt) error {
 		if err := t.exec("add_name", attempt.Node); err != nil {
 			return err
 		}
-		err := t.exec("add_attempt", key, attempt.Number, attempt.Node, ended, milliseconds(attempt.Started), milliseconds(attempt.Finished))
-		if err != nil {
+		started, finished := milliseconds(attempt.Started), milliseconds(attempt.Finished)
+		if err := t.exec("add_attempt", key, attempt.Number, attempt.Node, ended, started, finished); err != nil {
 			return err
 		}
 	}

@@ -57,7 +57,8 @@ func (o *outage) report(in detect.Input, out *detect.Output) {
 	check := finding.NoActiveResourceManager.Check()
 	if o.referring != nil {
 		out.AddBlindSpot(check,
-			finding.Say("%s is a standby that has found an active ResourceManager, which the exporter does not reach", o.referring.Address.Name()),
+			finding.Say("%s is a standby that has found an active ResourceManager, which the exporter does not reach",
+				o.referring.Address.Name()),
 			"Give every ResourceManager as a --yarn.url, and check the way to each. 'yarn rmadmin -getAllServiceState' lists them.")
 	}
 	if o.unaskable != nil {
