@@ -99,8 +99,10 @@ func (t *trial) probe(leaf *queue) error {
 	}
 	queue := queues[leaf.path]
 	if t.isFair() {
-		if limit := sizeOf(queue.Get("amMaxResources")); limit.mb > 0 {
-			t.compare(leaf.path, "", amLimit, limit)
+		// Without a limit for AMs, Hadoop goes on showing the last limit that the queue had.
+		hasLimit := cmp.Or(leaf.settings["maxAMShare"], t.root.settings["queueMaxAMShareDefault"]) != "-1"
+		if hasLimit {
+			t.compare(leaf.path, "", amLimit, sizeOf(queue.Get("amMaxResources")))
 		}
 		return nil
 	}
