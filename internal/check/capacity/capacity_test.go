@@ -144,6 +144,8 @@ func TestEveryProblemIsReportedAtOnceOnItsLine(t *testing.T) {
 }
 
 func TestWarningsNameTheFix(t *testing.T) {
+	const amountsAndALabel = "root.queues=default,a; root.default.capacity=[memory=8192,vcores=8]; root.a.capacity=[memory=8192,vcores=8]; " +
+		"root.accessible-node-labels.x.capacity=100; root.default.accessible-node-labels.x.capacity=[memory=8192,vcores=8]; "
 	for _, c := range []struct{ text, want, says, only string }{
 		{text: two + "root.a.maximum-capacity=50; root.capacity=100; root.a.accessible-node-labels=*"},
 		{text: two + "root.a.max-capacity=80", want: "unknown_setting", says: "root.a.maximum-capacity?"},
@@ -163,6 +165,9 @@ func TestWarningsNameTheFix(t *testing.T) {
 		{text: two + "root.a.accessible-node-labels.x.capacity=100", want: "label_without_root", says: "x.capacity to 100", only: "2.9-3.3"},
 		{text: two + "root.a.accessible-node-labels.x.capacity=100", only: "3.4-3.5"},
 		{text: two + "root.a.capacity=0; root.default.capacity=100", want: "unusable_queue", says: "maximum-applications"},
+		{text: amountsAndALabel, want: "unusable_queue", says: "the label x, and that comes to 0. Set " + prefix + "root.a.maximum-applications", only: "3.3-3.3"},
+		{text: amountsAndALabel + "root.a.maximum-applications=100", only: "3.3-3.5"},
+		{text: amountsAndALabel, only: "3.4-3.5"},
 		{text: two + "root.a.user-limit-factor=-1", want: "unusable_queue", says: "3.4", only: "2.9-3.3"},
 		{text: two + "root.a.user-limit-factor=-1; root.a.maximum-capacity=100", only: "3.4-3.5"},
 		{text: two + "root.a.maximum-allocation-mb=512", want: "unusable_queue", says: "512 MiB"},

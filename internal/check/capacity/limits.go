@@ -198,12 +198,22 @@ func (l *loader) defaultMaxApplications(q *queue) float64 {
 	if isPerQueue && !q.isAbsolute {
 		return float64(base)
 	}
-	// From Hadoop 3.4, the largest guarantee in any partition counts. Before, only the default partition does.
-	ratio := q.shares[0].guaranteedRatio
+	// From Hadoop 3.4, the largest guarantee in any partition counts. Before, only one partition does.
+	ratio := limitsOf(q, l.labelThatCounts(q)).guaranteedRatio
 	for _, s := range q.shares {
 		if l.since(3, 4) {
 			ratio = max(ratio, s.guaranteedRatio)
 		}
 	}
 	return math.Trunc(float64(float32(base) * ratio))
+}
+
+// labelThatCounts returns the label whose guarantee decides how many applications a leaf takes before Hadoop 3.4. That is usually "".
+// But for a leaf with amounts, Hadoop works the number out anew for each of the parent's labels, and keeps the last result.
+func (l *loader) labelThatCounts(q *queue) string {
+	if !q.isAbsolute || q.isRoot() || l.since(3, 4) {
+		return ""
+	}
+	shares := inHashOrder(q.parent.shares, func(s *share) string { return s.label })
+	return shares[len(shares)-1].label
 }

@@ -1,7 +1,6 @@
 package capacity
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -191,15 +190,5 @@ func (r refresher) checkWithNodes(q *queue) {
 
 // inOrderOfRefresh returns children in the order in which a refresh checks them: that of a Java hash map of their paths.
 func inOrderOfRefresh(children []*queue) []*queue {
-	buckets := uint32(16)
-	for len(children) > int(buckets/4*3) {
-		buckets *= 2
-	}
-	bucketOf := func(q *queue) (hash uint32) {
-		for _, character := range q.path {
-			hash = 31*hash + uint32(character)
-		}
-		return (hash ^ hash>>16) % buckets
-	}
-	return slices.SortedStableFunc(slices.Values(children), func(a, b *queue) int { return cmp.Compare(bucketOf(a), bucketOf(b)) })
+	return inHashOrder(children, func(q *queue) string { return q.path })
 }

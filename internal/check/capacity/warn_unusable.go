@@ -26,6 +26,11 @@ func (l *loader) warnOfNoApplication(q *queue) (warned bool) {
 		return true
 	case q.maxApplications <= 0 && own.isSet:
 		return report(own, "Write 1 or more. To close a queue, set its state to STOPPED.")
+	case q.maxApplications <= 0 && l.labelThatCounts(q) != "":
+		l.problems.Report(problem.UnusableQueue, q.shares[0].capacitySetting.Place, "The queue %s takes no application: with amounts, "+
+			"this release makes its maximum-applications follow its guarantee for the label %s, and that comes to 0.",
+			q.path, l.labelThatCounts(q)).Fix("Set %s.", own.key)
+		return true
 	case q.maxApplications <= 0:
 		capacity := q.shares[0].capacitySetting
 		l.problems.Report(problem.UnusableQueue, capacity.Place, "The queue %s takes no application: its part of the cluster's maximum-applications "+
