@@ -134,6 +134,8 @@ func TestEachKindsTicketReplaysToItsFindingAndLeadsWithIt(t *testing.T) {
 	}
 	// No recording has these kinds, so the next tests make them.
 	tested := []string{"no_running_nodes", "job_stopped", "job_overdue", "job_slow"}
+	// This kind's incident has no recording, because it rests on a file of the exporter's host.
+	tested = append(tested, finding.SchedulerFile.Name)
 	for scenario, kinds := range kindsByScenario {
 		tested = append(tested, kinds...)
 		t.Run(scenario, func(t *testing.T) {

@@ -18,7 +18,8 @@ func (h *History) newAccount(now time.Time, f finding.Finding) record.Account {
 		f.Since = finding.Moment(now) // The host's clock has gone back since the fault was first seen.
 	}
 	account := record.Account{Finding: f}
-	if h.recorder != nil {
+	// A recording lacks the scheduler's file, so its replay would not show that fault, and might call the cluster healthy.
+	if h.recorder != nil && f.Kind != finding.SchedulerFile.Name {
 		account.Recording = h.recorder(f.Since)
 	}
 	return account

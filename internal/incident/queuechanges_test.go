@@ -6,7 +6,9 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"time"
 
+	"example.com/yarn_exporter.git/internal/finding"
 	"example.com/yarn_exporter.git/internal/privacy"
 	"example.com/yarn_exporter.git/internal/yarn/rest"
 )
@@ -128,5 +130,15 @@ func TestAUserDoesNotSeeTheNamesInAnACL(t *testing.T) {
 	shown := privacy.Reader{User: "carl"}.Sentence(event.Summary).String()
 	if !strings.Contains(shown, "acl_submit_applications") || strings.Contains(shown, "bob") || strings.Contains(shown, "eve") {
 		t.Error(shown)
+	}
+}
+
+func TestAFaultOfTheSchedulersFileGetsNoRecording(t *testing.T) {
+	history := New("", nil)
+	history.RecordWith(func(time.Time) string { return "saved.rec" })
+	for kind, want := range map[string]string{finding.SchedulerFile.Name: "", finding.Deadlock.Name: "saved.rec"} {
+		if got := history.newAccount(time.Now(), finding.Finding{Kind: kind}).Recording; got != want {
+			t.Errorf("%s: got %q", kind, got)
+		}
 	}
 }
