@@ -240,6 +240,8 @@ var usersText = []string{
 	"Application.Name", "Application.Diagnostics", "Application.Type", "Ended.Name", "Ended.Type", "Exit.Message", "EndedContainer.diagnostics",
 	"Node.HealthReport", "NodeInfo.HealthReport", "Request.Constraint", "Request.Places", "Refusal.Words", "Activity.Bytes", "Activity.Diagnostic",
 	"Threads.Sum", "Threads.Text", "Thread.Text", "Blacklist.text",
+	// These can name the members of an ACL. The tests of internal/yarn/rest show what a recording keeps of them.
+	"QueueSettings.SubmitACL", "QueueSettings.AdminACL", "QueueSettings.PriorityACL", "QueueSettings.Templates",
 }
 
 // flatten writes every value that a decoded reply holds, but for users' text.

@@ -31,6 +31,7 @@ const (
 	asTypedPlaces
 	asSettingValue
 	asACL
+	asTemplateValue
 )
 
 // treatmentOf is the allow-list of fields. It takes a field's key, and the key of the object or list that holds the field.
@@ -49,7 +50,7 @@ func treatmentOf(reply subject, parent, key []byte) treatment {
 	case nodesReply:
 		return inNodes(key)
 	case schedulerReply:
-		return inScheduler(key)
+		return inScheduler(parent, key)
 	case activitiesReply:
 		return inActivities(key)
 	case beansReply:
@@ -125,7 +126,13 @@ func inNodes(key []byte) treatment {
 	return asUnknown
 }
 
-func inScheduler(key []byte) treatment {
+func inScheduler(parent, key []byte) treatment {
+	if string(parent) == "property" && string(key) == "name" {
+		return asSettingName
+	}
+	if string(parent) == "property" && string(key) == "value" {
+		return asTemplateValue
+	}
 	switch string(key) {
 	case "queueName", "queuePath":
 		return asQueueOfCluster
@@ -234,4 +241,13 @@ func keepsSetting(name, value, asked string) bool {
 		return true
 	}
 	return strings.HasPrefix(name, "yarn.scheduler.capacity.") && Mask(line) == line
+}
+
+// namesNobody tells whether an ACL is one of the two that have no user's or group's name.
+func namesNobody(acl string) bool { return acl == "*" || acl == " " }
+
+// keepsTemplateValue allows a setting in a template for queues, unless it is an ACL with names or looks like a secret.
+func keepsTemplateValue(name, value string) bool {
+	line := name + "=" + value
+	return name != "" && Mask(line) == line && (!strings.Contains(strings.ToLower(name), "acl") || namesNobody(value))
 }

@@ -65,7 +65,9 @@ func (r *Reply) keeps(token []byte) bool {
 	case asLogFile:
 		return logFiles.Match(text)
 	case asACL:
-		return string(text) == "*" || string(text) == " " // Any other ACL names users or groups.
+		return namesNobody(string(text))
+	case asTemplateValue:
+		return keepsTemplateValue(r.setting, string(decoded(token)))
 	case asSettingName:
 		r.setting = string(decoded(token))
 	default:

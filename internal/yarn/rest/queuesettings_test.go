@@ -49,3 +49,15 @@ func TestARecordingKeepsTheSettingsButNoNameInAnACL(t *testing.T) {
 		t.Errorf("got %+v from %s", got, &recorded)
 	}
 }
+
+func TestARecordingKeepsATemplateButNoNameInItsACL(t *testing.T) {
+	const template = `"leafQueueTemplate":{"property":[{"name":"capacity","value":"10w"},{"name":"acl_administer_queue","value":"eve"}]}`
+	var recorded bytes.Buffer
+	reply := redact.New().Reply(&recorded, "http://rm"+SchedulerEndpoint().Path, 200)
+	_, _ = reply.Write([]byte(strings.ReplaceAll(replyWithSettings, `"leafQueueTemplate":{}`, template)))
+	reply.Flush()
+	got := decode(t, SchedulerEndpoint(), recorded.String()).Queues[1].Settings.Templates
+	if !strings.HasPrefix(got, "acl_administer_queue=[~") || !strings.HasSuffix(got, "\ncapacity=10w") {
+		t.Errorf("got %q", got)
+	}
+}
