@@ -52,11 +52,11 @@ func keepsOut(options string) func(*capacityTrial) bool {
 func leavesRoomForTasks(c *capacityTrial) bool {
 	first := c.submit("queue=a", 1)
 	c.reaches(first, 1)
-	var last string
 	for range 9 {
-		last = c.submit("queue=a", 1)
+		if !c.reaches(c.submit("queue=a", 1), 1) {
+			break
+		}
 	}
-	c.reaches(last, 1)
 	do(c.T, c.lab, "ask "+first+" 1 1024 1")
 	return c.reaches(first, 2)
 }

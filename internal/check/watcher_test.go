@@ -86,3 +86,15 @@ func TestWhichFileIsJudged(t *testing.T) {
 		t.Errorf("a file was refused by rules that were never tried: %+v", got.Loaded)
 	}
 }
+
+func TestAClassOrAFileThatOnlyHadoopMaySeeIsNoRefusal(t *testing.T) {
+	for _, settings := range [][]string{
+		{"root.a.ordering-policy=com.example.Policy"},
+		{"mapping-rule-format=json", "mapping-rule-json-file=/nowhere/rules.json"},
+	} {
+		path := writeAt(t, filepath.Join(t.TempDir(), "capacity-scheduler.xml"), capacityXML(settings...))
+		if got := settled(&Watcher{Path: path}, targetWith(yarn.CapacityScheduler)); got.Err == nil {
+			t.Errorf("%v: got %+v, want a blind spot", settings, got.Loaded)
+		}
+	}
+}

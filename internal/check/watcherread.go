@@ -105,7 +105,8 @@ func load(reading *observe.SchedulerFile, target *Target, cluster queuefile.Clus
 			file.Queues[i].UserLimits = nil
 		}
 	case len(reading.Loaded.Problems) == 0:
-		reading.Err = fmt.Errorf("its verdict depends on yarn-site.xml, or on rules of Hadoop %s that have not been tried", target.Version)
+		reading.Err = fmt.Errorf("its verdict depends on yarn-site.xml, on another file or class, or on untried rules of Hadoop %s",
+			target.Version)
 		reading.Loaded = nil
 	default:
 		// A missing include may be the error. A new file changes the time of its directory.
@@ -146,6 +147,10 @@ func filesOf(path string, file *queuefile.File, cluster queuefile.Cluster) []str
 func isCertainError(p problem.Problem, target *Target, files []string) bool {
 	if p.Check == problem.BadXML {
 		return true
+	}
+	// The ResourceManager may have a class or a file that the exporter cannot see.
+	if p.Check == problem.UnknownClass || p.Check == problem.MissingFile {
+		return false
 	}
 	// A vendor's build of another release often has features of later releases.
 	asked, _ := queuefile.ParseRelease(target.Version)

@@ -100,7 +100,8 @@ func (r *fileReader) collect(elements []*Element) error {
 // collectProperty reads a property from its attributes, and then from its children.
 // Hadoop keeps only one property at a time. So a property inside another takes the place of the outer one.
 func (r *fileReader) collectProperty(e *Element) error {
-	r.current = Property{Name: Trim(e.Attribute("name")), Value: e.Attribute("value"), Final: e.Attribute("final") == "true", Place: e.Place}
+	r.current = Property{Name: Trim(e.Attribute("name")), Value: e.Attribute("value"), Place: e.Place}
+	r.current.Final = e.Attribute("final") == "true"
 	err := r.collect(e.Children)
 	r.properties = append(r.properties, r.current)
 	return err

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf16"
 )
 
 // This file reads values as Java and Hadoop's Configuration class do. Go's own parsers accept other forms.
@@ -50,4 +51,29 @@ func TrimmedTokens(text, separators string) []string {
 		parts[i] = Trim(part)
 	}
 	return slices.DeleteFunc(parts, func(part string) bool { return part == "" })
+}
+
+// Exact returns the number that a float32 stands for in a file. A plain conversion would turn 0.1 into 0.10000000149.
+func Exact(number float32) float64 {
+	exact, _ := strconv.ParseFloat(strconv.FormatFloat(float64(number), 'g', -1, 32), 64)
+	return exact
+}
+
+// InHashOrder returns values in the order in which Java walks a HashSet or a HashMap to which their keys were added.
+func InHashOrder[T any](values []T, keyOf func(T) string) []T {
+	const firstTableSize = 16
+	tableSize := firstTableSize
+	for len(values) > tableSize*3/4 {
+		tableSize *= 2
+	}
+	buckets := make([][]T, tableSize)
+	for _, value := range values {
+		var hash uint32
+		for _, unit := range utf16.Encode([]rune(keyOf(value))) {
+			hash = 31*hash + uint32(unit)
+		}
+		bucket := (hash ^ hash>>16) % uint32(tableSize)
+		buckets[bucket] = append(buckets[bucket], value)
+	}
+	return slices.Concat(buckets...)
 }

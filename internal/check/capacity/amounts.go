@@ -172,13 +172,15 @@ func (l *loader) checkAmounts(problems *problem.List, q *queue, sizes map[string
 	for _, s := range q.shares {
 		parentMax := maxAmountOf(q.parent, s.label)
 		if parentMax.Any() && l.compare(s.maxAmount, parentMax, cluster) > 0 {
-			problems.Report(problem.AboveMaximum, s.maximumSetting.Place, "%s, and the maximum of its parent is only %s.", s.maximumSetting, parentMax).
+			problems.Report(problem.AboveMaximum, s.maximumSetting.Place,
+				"%s, and the maximum of its parent is only %s.", s.maximumSetting, parentMax).
 				Fix("Lower this maximum, or raise the parent's.")
 		}
 		// Before Hadoop 3.4, the capacity is not compared with a maximum that is inherited.
 		isCompared := s.maxAmount.Any() && (l.since(3, 4) || l.isAmount(s.maximumSetting.value))
 		if isCompared && l.compare(s.minAmount, s.maxAmount, cluster) > 0 {
-			problems.Report(problem.AboveMaximum, s.capacitySetting.Place, "%s, and the queue's maximum is only %s.", s.capacitySetting, s.maxAmount).
+			problems.Report(problem.AboveMaximum, s.capacitySetting.Place,
+				"%s, and the queue's maximum is only %s.", s.capacitySetting, s.maxAmount).
 				Fix("Lower the capacity, or raise %s.", s.maximumSetting.key)
 		}
 	}

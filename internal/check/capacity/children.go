@@ -151,7 +151,8 @@ func (l *loader) checkSumOfAmounts(problems *problem.List, parent *queue, sizes 
 	for _, s := range parent.shares {
 		sum := sumOfAmounts(listed, s.label)
 		if s.minAmount.Any() && l.compare(s.minAmount, sum, sizes[partitionOf(s.label)]) < 0 {
-			problems.Report(problem.CapacitySum, s.capacitySetting.Place, "%s, and its children have more together: %s.", s.capacitySetting, sum).
+			problems.Report(problem.CapacitySum, s.capacitySetting.Place,
+				"%s, and its children have more together: %s.", s.capacitySetting, sum).
 				Fix("Raise the parent's capacity, or lower the children's.")
 		}
 	}
@@ -163,7 +164,7 @@ func describeCapacities(children []*queue, label string) string {
 	for _, child := range children {
 		written := "none"
 		if s := child.share(label); s != nil && s.capacitySetting.isSet {
-			written = fmt.Sprintf("%.*s", longestQuote, hadoopconf.Trim(s.capacitySetting.written))
+			written = fmt.Sprintf("%.*s", problem.LongestQuote, hadoopconf.Trim(s.capacitySetting.written))
 		}
 		described = append(described, child.name+"="+written)
 	}
@@ -184,7 +185,8 @@ func (l *loader) refuseSum(parent *queue, children []*queue, label string) {
 	if sum == 0 && label != "" {
 		remedy = fmt.Sprintf("Share out 100 in each child's %s.%s.capacity, or remove every setting of that label.", labelsName, label)
 	}
-	l.problems.Report(problem.CapacitySum, l.of(parent, "queues").Place, "The capacities of the children of %s add up to %s%s, and not to 100: %s.",
+	l.problems.Report(problem.CapacitySum, l.of(parent, "queues").Place,
+		"The capacities of the children of %s add up to %s%s, and not to 100: %s.",
 		parent.path, percent(sum), inPartition(label), describeCapacities(children, label)).Fix("%s", remedy)
 }
 

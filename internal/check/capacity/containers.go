@@ -52,7 +52,7 @@ func (l *loader) readAllocationOfAllResources(q *queue, s setting) {
 		resource, isKnown := l.resourceNamed(name)
 		if !isKnown {
 			check, doubt := l.siteCheck(problem.BadValue)
-			l.problems.Report(check, s.Place, "%s, and the cluster has no resource %s.%s", s, quote(name), doubt).
+			l.problems.Report(check, s.Place, "%s, and the cluster has no resource %s.%s", s, problem.Quote(name), doubt).
 				Fix("Name only memory-mb, vcores and the resources in %s.", queuefile.ResourceTypesKey)
 		}
 		counts[resource] = count

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"example.com/yarn_exporter.git/internal/check/queuefile"
+	"example.com/yarn_exporter.git/internal/hadoopconf"
 	"example.com/yarn_exporter.git/internal/yarn"
 )
 
@@ -34,8 +35,8 @@ func (l *loader) export(q *queue) queuefile.Queue {
 	if out.Leaf {
 		out.MaxApplications = q.maxApplications
 		out.MaxApplicationsPerUser = q.maxApplicationsPerUser
-		out.UserLimitFactor = exact(q.userLimitFactor)
-		out.MinUserRatio = exact(q.userLimitPercent) / 100
+		out.UserLimitFactor = hadoopconf.Exact(q.userLimitFactor)
+		out.MinUserRatio = hadoopconf.Exact(q.userLimitPercent) / 100
 		out.UserLimits = map[string]yarn.Resources{}
 	}
 	for _, s := range q.shares {
@@ -63,24 +64,24 @@ func exportShare(q *queue, s *share) yarn.Share {
 	out := yarn.NewShare(partitionOf(s.label))
 	out.Guaranteed = s.guaranteed
 	out.Max = s.max
-	out.GuaranteedRatio = exact(s.guaranteedRatio)
-	out.MaxRatio = exact(s.maxRatio)
-	out.GuaranteedOfParent = exact(s.capacity)
-	out.MaxOfParent = exact(s.maximum)
+	out.GuaranteedRatio = hadoopconf.Exact(s.guaranteedRatio)
+	out.MaxRatio = hadoopconf.Exact(s.maxRatio)
+	out.GuaranteedOfParent = hadoopconf.Exact(s.capacity)
+	out.MaxOfParent = hadoopconf.Exact(s.maximum)
 	out.Absolute = s.minAmount.Any()
 	out.ConfiguredMin = s.minAmount
 	out.ConfiguredMax = s.maxAmount
 	out.Vector = s.minVector.text()
 	if s.weight != noWeight {
-		out.Weight = exact(s.weight)
+		out.Weight = hadoopconf.Exact(s.weight)
 	}
 	if out.Absolute && !q.isRoot() {
 		above := limitsOf(q.parent, s.label)
-		out.GuaranteedOfParent = exact(s.guaranteedRatio / above.guaranteedRatio)
-		out.MaxOfParent = exact(s.maxRatio / above.maxRatio)
+		out.GuaranteedOfParent = hadoopconf.Exact(s.guaranteedRatio / above.guaranteedRatio)
+		out.MaxOfParent = hadoopconf.Exact(s.maxRatio / above.maxRatio)
 	}
 	if q.kind == leafQueue {
-		out.AMRatio = exact(s.amRatio)
+		out.AMRatio = hadoopconf.Exact(s.amRatio)
 		out.AMLimit = s.amLimit
 	}
 	return out

@@ -128,7 +128,8 @@ func (l *loader) checkDefaultLabel(q *queue) {
 	for label := range strings.SplitSeq(q.defaultLabel.value, "&&") {
 		label = hadoopconf.Trim(label)
 		if !q.mayUse(label) {
-			l.problems.Report(problem.LabelAccess, q.defaultLabel.Place, "%s, and the queue %s may not use that label.", q.defaultLabel, q.path).
+			l.problems.Report(problem.LabelAccess, q.defaultLabel.Place,
+				"%s, and the queue %s may not use that label.", q.defaultLabel, q.path).
 				Fix("Add the label to %s, or name one label that the queue may use.", l.of(q, labelsName).key)
 		}
 	}

@@ -3,6 +3,7 @@ package capacity
 import (
 	"math"
 
+	"example.com/yarn_exporter.git/internal/hadoopconf"
 	"example.com/yarn_exporter.git/internal/scheduler"
 	"example.com/yarn_exporter.git/internal/yarn"
 )
@@ -154,10 +155,10 @@ func (l *loader) limitUsersAndAMs(child childShare, size yarn.Resources) {
 	}
 	guaranteed := child.guaranteed
 	if !l.since(3, 1) {
-		guaranteed = l.rules.WholeContainers(size.Times(exact(child.guaranteedRatio)))
+		guaranteed = l.rules.WholeContainers(size.Times(hadoopconf.Exact(child.guaranteedRatio)))
 	}
-	child.amLimit = l.rules.IdleAMLimit(partitionOf(child.label), guaranteed, child.reachable, exact(child.amRatio))
-	child.userLimit = l.rules.LoneUserLimit(guaranteed, child.reachable, exact(child.queue.userLimitFactor))
+	child.amLimit = l.rules.IdleAMLimit(partitionOf(child.label), guaranteed, child.reachable, hadoopconf.Exact(child.amRatio))
+	child.userLimit = l.rules.LoneUserLimit(guaranteed, child.reachable, hadoopconf.Exact(child.queue.userLimitFactor))
 	if l.hasNoUserCeiling(child.queue) || l.since(3, 4) && !guaranteed.Any() {
 		child.userLimit = child.reachable
 	}
@@ -214,6 +215,6 @@ func (l *loader) labelThatCounts(q *queue) string {
 	if !q.isAbsolute || q.isRoot() || l.since(3, 4) {
 		return ""
 	}
-	shares := inHashOrder(q.parent.shares, func(s *share) string { return s.label })
+	shares := hadoopconf.InHashOrder(q.parent.shares, func(s *share) string { return s.label })
 	return shares[len(shares)-1].label
 }

@@ -64,7 +64,8 @@ func (l *loader) readRuleList() (byUser, byName bool) {
 	}
 	for i, rule := range rules {
 		if slices.Contains(rules[:i], rule) && l.since(3, 1) {
-			l.problems.Report(problem.Placement, s.Place, "%s, which has the rule %s twice.", s, quote(rule)).Fix("List each rule once.")
+			l.problems.Report(problem.Placement, s.Place, "%s, which has the rule %s twice.", s, problem.Quote(rule)).
+				Fix("List each rule once.")
 			break
 		}
 		if !l.checkClass(s, rule, names, []string{userClass}) {
@@ -103,14 +104,14 @@ func (l *loader) readUserMappings() (mappings []mapping) {
 	for _, entry := range l.listEntries(s) {
 		parts := hadoopconf.TrimmedTokens(entry, ":")
 		if len(parts) != 3 || parts[0] != "u" && parts[0] != "g" {
-			l.problems.Report(problem.Placement, s.Place, "The mapping %s is malformed.", quote(entry)).
+			l.problems.Report(problem.Placement, s.Place, "The mapping %s is malformed.", problem.Quote(entry)).
 				Fix("Write u:USER:QUEUE or g:GROUP:QUEUE, and put a comma between two mappings.")
 			continue
 		}
 		if parts[0] == "u" && parts[1] == "%user" {
 			l.placesEveryJob = true
 		}
-		mappings = append(mappings, mapping{from: s, text: quote(entry), target: parts[2], byUser: true})
+		mappings = append(mappings, mapping{from: s, text: problem.Quote(entry), target: parts[2], byUser: true})
 	}
 	return mappings
 }
@@ -120,14 +121,14 @@ func (l *loader) readNameMappings() (mappings []mapping) {
 	for _, entry := range l.listEntries(s) {
 		parts := hadoopconf.TrimmedTokens(entry, ":")
 		if len(parts) != 2 {
-			l.problems.Report(problem.Placement, s.Place, "The mapping %s is malformed.", quote(entry)).
+			l.problems.Report(problem.Placement, s.Place, "The mapping %s is malformed.", problem.Quote(entry)).
 				Fix("Write APPLICATION:QUEUE, and put a comma between two mappings.")
 			continue
 		}
 		if parts[0] == "%application" {
 			l.placesEveryJob = true
 		}
-		mappings = append(mappings, mapping{from: s, text: quote(entry), target: parts[1]})
+		mappings = append(mappings, mapping{from: s, text: problem.Quote(entry), target: parts[1]})
 	}
 	return mappings
 }
@@ -136,7 +137,7 @@ func (l *loader) checkWorkflowMappings() {
 	s := l.global("workflow-priority-mappings")
 	for _, entry := range l.listEntries(s) {
 		if !isWorkflowMapping(hadoopconf.TrimmedTokens(entry, ":")) {
-			l.problems.Report(problem.Placement, s.Place, "The workflow mapping %s is malformed.", quote(entry)).
+			l.problems.Report(problem.Placement, s.Place, "The workflow mapping %s is malformed.", problem.Quote(entry)).
 				Fix("Write WORKFLOW:QUEUE:PRIORITY, where the priority is a whole number.")
 		}
 	}
@@ -152,11 +153,11 @@ func isWorkflowMapping(parts []string) bool {
 
 // suggestQueue returns a sentence that names the queue which a misspelt name is closest to, or "".
 func (l *loader) suggestQueue(typed string) string {
-	real := maps.Keys(l.byName)
+	known := maps.Keys(l.byName)
 	if strings.HasPrefix(typed, "root.") {
-		real = maps.Keys(l.byPath)
+		known = maps.Keys(l.byPath)
 	}
-	if nearest := l.nearest(typed, real); nearest != "" && nearest != typed {
+	if nearest := l.nearest(typed, known); nearest != "" && nearest != typed {
 		return "Did you mean " + nearest + "? "
 	}
 	return ""

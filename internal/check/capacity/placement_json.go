@@ -74,7 +74,7 @@ func (l *loader) mappingJSON() (setting, string) {
 		}
 	}
 	l.placesEveryJob = true
-	l.problems.Report(problem.Placement, file.Place, "%s, and that file cannot be read.", file).
+	l.problems.Report(problem.MissingFile, file.Place, "%s, and that file cannot be read.", file).
 		Fix("Correct the path. To check the rules on another host, put a copy of their file beside this file.")
 	return setting{}, ""
 }
@@ -101,7 +101,7 @@ func (r jsonRule) fault() (fault, remedy string) {
 	} {
 		value, isSet := r.text(field.key)
 		if (isSet || field.required) && !slices.Contains(field.choices, value) {
-			return fmt.Sprintf("has the %s %s", field.key, quote(value)), "Write one of: " + strings.Join(field.choices, ", ") + "."
+			return fmt.Sprintf("has the %s %s", field.key, problem.Quote(value)), "Write one of: " + strings.Join(field.choices, ", ") + "."
 		}
 	}
 	matches, _ := r.text("matches")
@@ -141,7 +141,8 @@ func (r jsonRule) mayPlaceEveryJob() bool {
 func (l *loader) warnOfUnknownRuleKeys(m mapping, rule jsonRule) {
 	for _, key := range slices.Sorted(maps.Keys(rule)) {
 		if !slices.Contains(jsonRuleKeys, key) {
-			l.problems.Report(problem.UnknownSetting, m.from.Place, "The mapping %s has the key %s, which Hadoop ignores.", m.text, quote(key)).
+			l.problems.Report(problem.UnknownSetting, m.from.Place,
+				"The mapping %s has the key %s, which Hadoop ignores.", m.text, problem.Quote(key)).
 				Fix("%s", correctOrRemove(problem.Nearest(key, jsonRuleKeys)))
 		}
 	}

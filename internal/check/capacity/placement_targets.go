@@ -46,10 +46,10 @@ func (l *loader) find(name string) *queue {
 
 func (l *loader) refuseMissing(m mapping, name, remedy string) {
 	if len(l.byName[name]) > 1 {
-		l.refuseTarget(m, "names "+quote(name)+", and several queues have that name", "Write the queue's full path, from root.")
+		l.refuseTarget(m, "names "+problem.Quote(name)+", and several queues have that name", "Write the queue's full path, from root.")
 		return
 	}
-	l.refuseTarget(m, "names the queue "+quote(name)+", which does not exist", l.suggestQueue(name)+remedy)
+	l.refuseTarget(m, "names the queue "+problem.Quote(name)+", which does not exist", l.suggestQueue(name)+remedy)
 }
 
 func (l *loader) checkIsLeaf(m mapping, q *queue) {

@@ -63,7 +63,8 @@ func (l *loader) readLeafPolicy(q *queue) {
 		}
 	}
 	if slices.Contains(parentPolicies, hadoopconf.Trim(s.value)) {
-		l.problems.Report(problem.BadValue, s.Place, "%s, which is a policy for parents, and %s is a leaf.", s, q.path).Fix("Write fifo or fair.")
+		l.problems.Report(problem.BadValue, s.Place, "%s, which is a policy for parents, and %s is a leaf.", s, q.path).
+			Fix("Write fifo or fair.")
 		return
 	}
 	l.checkClass(s, hadoopconf.Trim(s.value), names, classes)

@@ -30,7 +30,8 @@ func (l *loader) refresh(inForce queuefile.InForce) []problem.Problem {
 		r.old[inForce.Queues[i].Path] = &inForce.Queues[i]
 	}
 	if store, isFile := l.store(); !isFile {
-		r.found.Report(problem.RefreshRefused, store.Place, "%s, so Hadoop keeps the queues in that store, and refuses refreshQueues.", store).
+		r.found.Report(problem.RefreshRefused, store.Place,
+			"%s, so Hadoop keeps the queues in that store, and refuses refreshQueues.", store).
 			Fix("Make the change with yarn schedulerconf.")
 	}
 	for i := range inForce.Queues {
@@ -43,7 +44,8 @@ func (l *loader) refresh(inForce queuefile.InForce) []problem.Problem {
 		}
 	}
 	if inForce.Rules != nil && inForce.Rules.MemoryOnly != l.rules.MemoryOnly {
-		r.found.Report(problem.NeedsRestart, l.global("resource-calculator").Place, "The resource calculator changes, and a refresh keeps the old one.").
+		r.found.Report(problem.NeedsRestart, l.global("resource-calculator").Place,
+			"The resource calculator changes, and a refresh keeps the old one.").
 			Fix("Restart the ResourceManager.")
 	}
 	// A problem that a start has too is already reported.
@@ -87,7 +89,8 @@ func (r refresher) checkOldQueue(old *yarn.Queue) {
 		return
 	}
 	if named := r.byName[nameOf(old.Path)]; len(named) > 0 && !r.since(3, 3) {
-		r.found.Report(problem.RefreshRefused, named[0].listedAt, "The queue %s moves to %s, which a refresh cannot do.", old.Path, named[0].path).
+		r.found.Report(problem.RefreshRefused, named[0].listedAt,
+			"The queue %s moves to %s, which a refresh cannot do.", old.Path, named[0].path).
 			Fix("Give the new queue another name, or restart the ResourceManager.")
 		return
 	}
@@ -128,7 +131,8 @@ func (r refresher) checkConversion(old *yarn.Queue, q *queue) {
 			"The parent %s has auto-create-child-queue.enabled switched on or off, which a refresh cannot do.", q.path).
 			Fix("Use a new parent, or restart the ResourceManager.")
 	case r.isPlan(old.Path) && q.kind == parentQueue && r.byPath[q.path+"."+q.name+reservationSuffix] == nil:
-		r.found.Report(problem.RefreshRefused, r.of(q, "queues").Place, "The reservable queue %s becomes a parent, which a refresh cannot do.", q.path).
+		r.found.Report(problem.RefreshRefused, r.of(q, "queues").Place,
+			"The reservable queue %s becomes a parent, which a refresh cannot do.", q.path).
 			Fix("Use a new parent, or restart the ResourceManager.")
 	}
 }
@@ -137,8 +141,9 @@ func (r refresher) checkLargestContainer(old *yarn.Queue, q *queue) {
 	if !old.Leaf || q.kind != leafQueue || old.Settings == nil {
 		return
 	}
-	for resource, name := range map[scheduler.Resource]string{scheduler.Memory: "maximum-allocation-mb", scheduler.VCores: "maximum-allocation-vcores"} {
-		s := r.of(q, "maximum-allocation").or(r.of(q, name))
+	names := map[scheduler.Resource]string{scheduler.Memory: "maximum-allocation-mb", scheduler.VCores: "maximum-allocation-vcores"}
+	for _, resource := range []scheduler.Resource{scheduler.Memory, scheduler.VCores} {
+		s := r.of(q, "maximum-allocation").or(r.of(q, names[resource]))
 		isOnlyAssumed := !r.cluster.SiteKnown && !s.isSet && resource.Of(q.largest) == resource.Of(r.largest)
 		if resource.Of(q.largest) < resource.Of(old.Settings.MaxContainer) && !isOnlyAssumed {
 			r.found.Report(problem.RefreshRefused, s.Place, "The largest container of %s falls from %s to %s, which a refresh cannot do.",
@@ -159,7 +164,8 @@ func (r refresher) checkState(q *queue) {
 	switch {
 	case !s.isSet:
 		r.states[q] = stopped
-		r.found.Report(problem.NeedsRestart, s.Place, "The queue %s is %s, and stays so after a refresh, because the file gives it no state.",
+		r.found.Report(problem.NeedsRestart, s.Place,
+			"The queue %s is %s, and stays so after a refresh, because the file gives it no state.",
 			q.path, old.State).Fix("Set %s to RUNNING.", s.key)
 	case !q.isRoot() && r.states[q.parent] == stopped:
 		r.found.Report(problem.RefreshRefused, s.Place, "%s, and the parent %s stays stopped.", s, q.parent.path).
@@ -190,5 +196,5 @@ func (r refresher) checkWithNodes(q *queue) {
 
 // inOrderOfRefresh returns children in the order in which a refresh checks them: that of a Java hash map of their paths.
 func inOrderOfRefresh(children []*queue) []*queue {
-	return inHashOrder(children, func(q *queue) string { return q.path })
+	return hadoopconf.InHashOrder(children, func(q *queue) string { return q.path })
 }

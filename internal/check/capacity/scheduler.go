@@ -67,7 +67,7 @@ func (l *loader) readCustomResources() {
 	for _, name := range hadoopconf.TrimmedTokens(types.Value, ",\n") {
 		isBuiltIn := slices.Contains([]string{"memory", "memory-mb", "vcores"}, name)
 		if isBuiltIn || slices.Contains(l.customResources, name) {
-			l.problems.Report(problem.BadValue, types.Place, "%s lists %s, which is already a resource.", types.Name, quote(name)).
+			l.problems.Report(problem.BadValue, types.Place, "%s lists %s, which is already a resource.", types.Name, problem.Quote(name)).
 				Fix("List only custom resources, each of them once.")
 			continue
 		}
@@ -84,7 +84,8 @@ func (l *loader) readCalculator() {
 	}
 	if l.rules.MemoryOnly && len(l.customResources) > 0 && l.since(3, 0) {
 		place := firstPlace(calculator.Place, l.setting(queuefile.ResourceTypesKey).Place)
-		l.problems.Report(problem.BadValue, place, "The cluster has the custom resource %s, and the resource calculator counts only memory.",
+		l.problems.Report(problem.BadValue, place,
+			"The cluster has the custom resource %s, and the resource calculator counts only memory.",
 			words.Few(l.customResources)).Fix("Set %s to %s.", calculator.key, dominantCalculator)
 	}
 }
@@ -140,7 +141,7 @@ func (l *loader) checkNodeSortingNames() {
 func (l *loader) checkNodeSortingClass(naming setting, policy string) {
 	class := l.global("multi-node-sorting.policy." + policy + ".class")
 	if !class.isSet {
-		l.problems.Report(problem.BadValue, naming.Place, "%s, and the policy %s has no class.", naming, quote(policy)).
+		l.problems.Report(problem.BadValue, naming.Place, "%s, and the policy %s has no class.", naming, problem.Quote(policy)).
 			Fix("Set %s to %s.", class.key, nodeSortingClass)
 		return
 	}

@@ -12,9 +12,6 @@ import (
 
 // This file reads single settings, and reports the values that Hadoop cannot parse.
 
-// longestQuote is how many characters of a value a message quotes.
-const longestQuote = 80
-
 // setting is one name in the configuration. The name may have no value.
 type setting struct {
 	key string
@@ -51,10 +48,8 @@ func (s setting) String() string {
 	if !s.isSet {
 		return s.name() + " is not set"
 	}
-	return s.name() + " is " + quote(s.written)
+	return s.name() + " is " + problem.Quote(s.written)
 }
-
-func quote(text string) string { return fmt.Sprintf("%.*q", longestQuote, text) }
 
 // decimal writes a number with no exponent, and no more digits than a float32 has.
 func decimal(number float32) string { return strconv.FormatFloat(float64(number), 'f', -1, 32) }
@@ -144,10 +139,4 @@ func (l *loader) siteCheck(check problem.Check) (_ problem.Check, doubt string) 
 
 func (l *loader) usesEnvironment() bool {
 	return slices.ContainsFunc(l.own, func(property hadoopconf.Property) bool { return strings.Contains(property.Value, "${env.") })
-}
-
-// exact returns the number that a float32 stands for in a file. A plain conversion would turn 0.1 into 0.10000000149.
-func exact(number float32) float64 {
-	converted, _ := strconv.ParseFloat(decimal(number), 64)
-	return converted
 }

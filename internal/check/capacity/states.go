@@ -48,7 +48,7 @@ func (l *loader) readLifetimes(q *queue) {
 		own = own.under(q.parent.lifetimes)
 	}
 	// Hadoop 2.9 compares the two even where the maximum means no limit. From Hadoop 3.4, root's lifetimes are not compared.
-	isCompared := (own.maximum > 0 || !isInherited) && !(q.isRoot() && l.since(3, 4))
+	isCompared := (own.maximum > 0 || !isInherited) && (!q.isRoot() || !l.since(3, 4))
 	if isCompared && own.byDefault > own.maximum {
 		l.problems.Report(problem.AboveMaximum, byDefault.or(maximum).Place,
 			"The default lifetime of applications in %s is %d seconds, and the maximum is %d.", q.path, own.byDefault, own.maximum).

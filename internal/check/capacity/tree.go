@@ -73,7 +73,7 @@ func (l *loader) loadChild(parent *queue, name string, list setting) {
 	if !l.since(3, 3) {
 		check = problem.QueueTree
 	}
-	l.problems.Report(check, list.Place, "%s lists the queue %s twice, so its capacity counts twice.", list.name(), quote(name)).
+	l.problems.Report(check, list.Place, "%s lists the queue %s twice, so its capacity counts twice.", list.name(), problem.Quote(name)).
 		Fix("List each queue once.")
 }
 
@@ -115,7 +115,8 @@ func (l *loader) checkLeafName(q *queue) {
 	}
 	for _, other := range l.byName[q.name] {
 		if other != q && other.kind == leafQueue {
-			l.problems.Report(problem.QueueTree, q.listedAt, "The leaves %s and %s have the same name, which needs Hadoop 3.3.", other.path, q.path).
+			l.problems.Report(problem.QueueTree, q.listedAt,
+				"The leaves %s and %s have the same name, which needs Hadoop 3.3.", other.path, q.path).
 				Fix("Rename one of them.")
 			return
 		}

@@ -90,7 +90,8 @@ func (l *loader) checkUserWeights(q *queue) {
 		case weight < 0:
 			l.refuseValue(s, "a weight of 0 or more", "Write a weight such as 1.5.")
 		case weight > highest:
-			l.problems.Report(problem.AboveMaximum, s.Place, "%s. In %s, a weight may be at most %s, which is 100 / minimum-user-limit-percent.",
+			l.problems.Report(problem.AboveMaximum, s.Place,
+				"%s. In %s, a weight may be at most %s, which is 100 / minimum-user-limit-percent.",
 				s, q.path, decimal(highest)).Fix("Lower the weight, or lower %s.", l.of(q, "minimum-user-limit-percent").key)
 		}
 	}
@@ -110,7 +111,7 @@ func (l *loader) maxRunningOfUser(user string) float64 {
 func (l *loader) userWeight(path, user string) float64 {
 	if q := l.byPath[path]; q != nil {
 		if weight, isSet := hadoopconf.ParseFloat(q.userWeights[user].value); isSet {
-			return exact(weight)
+			return hadoopconf.Exact(weight)
 		}
 	}
 	return 1

@@ -18,7 +18,8 @@ func (l *loader) warnOfElements(top *hadoopconf.Element) {
 		case e.Name == "property":
 			l.warnOfProperty(e)
 		case e.Name == "name" || e.Name == "value":
-			l.problems.Report(problem.MisplacedSetting, e.Place, "Hadoop ignores this <%s>, because it is not inside a <property>.", e.Name).
+			l.problems.Report(problem.MisplacedSetting, e.Place,
+				"Hadoop ignores this <%s>, because it is not inside a <property>.", e.Name).
 				Fix("Put <property> and </property> around the name and the value.")
 		case problem.Nearest(e.Name, []string{"property"}) != "":
 			l.problems.Report(problem.UnknownSetting, e.Place, "Hadoop has no element <%s>, and ignores this setting.", e.Name).
@@ -32,7 +33,8 @@ func (l *loader) warnOfProperty(property *hadoopconf.Element) {
 	for _, e := range property.Children {
 		isNeeded := e.Name == "name" || e.Name == "value"
 		if seen[e.Name] && isNeeded {
-			l.problems.Report(problem.RepeatedSetting, e.Place, "This <property> has a second <%s>, and Hadoop keeps only the last.", e.Name).
+			l.problems.Report(problem.RepeatedSetting, e.Place,
+				"This <property> has a second <%s>, and Hadoop keeps only the last.", e.Name).
 				Fix("Give each setting a <property> of its own.")
 		}
 		seen[e.Name] = true
@@ -41,7 +43,8 @@ func (l *loader) warnOfProperty(property *hadoopconf.Element) {
 				Fix("Write the text without <![CDATA[ and ]]>.")
 		}
 		if e.Name == "property" {
-			l.problems.Report(problem.MisplacedSetting, property.Place, "Hadoop ignores this <property>, because it has another inside it.").
+			l.problems.Report(problem.MisplacedSetting, property.Place,
+				"Hadoop ignores this <property>, because it has another inside it.").
 				Fix("Close it before line %d.", e.Line)
 		}
 		if nearest := problem.Nearest(e.Name, propertyElements[:2]); nearest != "" && !slices.Contains(propertyElements, e.Name) {

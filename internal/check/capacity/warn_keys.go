@@ -39,11 +39,11 @@ func termsNamed(name string) (terms []term) {
 }
 
 // nearest is problem.Nearest within the limit on comparisons.
-func (l *loader) nearest(typed string, real iter.Seq[string]) string {
+func (l *loader) nearest(typed string, known iter.Seq[string]) string {
 	if l.comparisons > maxComparisons {
 		return ""
 	}
-	sorted := slices.Sorted(real)
+	sorted := slices.Sorted(known)
 	l.comparisons += len(sorted)
 	return problem.Nearest(typed, sorted)
 }
@@ -86,7 +86,8 @@ func (l *loader) warnOfPrefix(s setting) {
 		corrected = prefix + parts[3]
 	}
 	if _, _, endsWithTerm := splitAtTerm(corrected); endsWithTerm {
-		l.problems.Report(problem.UnknownSetting, s.Place, "Hadoop ignores %s, because the name does not begin with %s", quote(s.key), prefix).
+		l.problems.Report(problem.UnknownSetting, s.Place,
+			"Hadoop ignores %s, because the name does not begin with %s", problem.Quote(s.key), prefix).
 			Fix("%s", correctOrRemove(corrected))
 	}
 }
@@ -96,7 +97,8 @@ func (l *loader) warnOfSchedulerKey(s setting) {
 		return
 	}
 	if path, _, isOfQueue := splitAtTerm(s.name()); isOfQueue {
-		l.problems.Report(problem.MisplacedSetting, s.Place, "Hadoop ignores %s, because a queue's path must begin with root.", quote(s.name())).
+		l.problems.Report(problem.MisplacedSetting, s.Place,
+			"Hadoop ignores %s, because a queue's path must begin with root.", problem.Quote(s.name())).
 			Fix("%s", correctOrRemove(l.withFullPath(s, path)))
 		return
 	}
@@ -174,7 +176,8 @@ func (l *loader) warnOfUnlisted(s setting, path string, nearestListed *queue) {
 		suggestion = "Did you mean " + sameName.path + "? "
 	}
 	l.problems.Report(problem.UnlistedQueue, s.Place, "Hadoop ignores the settings of %s, because %s does not list %s.",
-		quote(path), l.of(nearestListed, "queues").name(), quote(name)).Fix("%sList the queue, or remove its settings.", suggestion)
+		problem.Quote(path), l.of(nearestListed, "queues").name(), problem.Quote(name)).
+		Fix("%sList the queue, or remove its settings.", suggestion)
 }
 
 // warnOfSettingOf judges a key that follows the path of a listed queue.
@@ -214,7 +217,8 @@ func (l *loader) warnOfUnusedTemplate(q *queue, s setting, template string) {
 	case !l.since(needed.Major, needed.Minor):
 		l.warnOfRelease(s, needed.String())
 	case !isUsed:
-		l.problems.Report(problem.MisplacedSetting, s.Place, "Hadoop ignores %s, because %s creates no queues of that kind.", s.name(), q.path).
+		l.problems.Report(problem.MisplacedSetting, s.Place,
+			"Hadoop ignores %s, because %s creates no queues of that kind.", s.name(), q.path).
 			Fix("Set %s to true, or remove the template.", l.of(q, enabling).key)
 	}
 }
@@ -231,12 +235,14 @@ func (l *loader) warnOfPlace(s setting, name string, place scope, holder string)
 		if !l.since(t.since.Major, t.since.Minor) {
 			l.warnOfRelease(s, t.since.String())
 		} else if t.isBoolean && s.isOn(true) != s.isOn(false) {
-			l.problems.Report(problem.IgnoredValue, s.Place, "%s. Hadoop ignores any word but true and false.", s).Fix("Write true or false.")
+			l.problems.Report(problem.IgnoredValue, s.Place, "%s. Hadoop ignores any word but true and false.", s).
+				Fix("Write true or false.")
 		}
 		return true
 	}
 	if len(terms) > 0 {
-		l.problems.Report(problem.MisplacedSetting, s.Place, "Hadoop ignores %s, because it does not read that setting for %s.", s.name(), holder).
+		l.problems.Report(problem.MisplacedSetting, s.Place,
+			"Hadoop ignores %s, because it does not read that setting for %s.", s.name(), holder).
 			Fix("%s", rightPlace(name, places))
 	}
 	return len(terms) > 0
@@ -269,6 +275,6 @@ func (l *loader) warnOfUnknown(s setting, name string, place scope) {
 	if nearest != "" {
 		nearest = strings.TrimSuffix(s.name(), name) + nearest
 	}
-	l.problems.Report(problem.UnknownSetting, s.Place, "Hadoop has no setting %s, and ignores it.", quote(s.name())).
+	l.problems.Report(problem.UnknownSetting, s.Place, "Hadoop has no setting %s, and ignores it.", problem.Quote(s.name())).
 		Fix("%s", correctOrRemove(nearest))
 }

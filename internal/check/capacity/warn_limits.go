@@ -54,7 +54,8 @@ func (l *loader) warnOfRoot(root *queue) {
 
 // warnOfIgnoredResources warns of a part of an amount that Hadoop drops.
 func (l *loader) warnOfIgnoredResources(s setting) {
-	if !l.isAmount(s.value) && !(l.since(3, 4) && isVector(s.value)) {
+	hasBrackets := l.isAmount(s.value) || l.since(3, 4) && isVector(s.value)
+	if !hasBrackets {
 		return
 	}
 	for _, p := range pairsOf(s.value) {
@@ -64,10 +65,12 @@ func (l *loader) warnOfIgnoredResources(s setting) {
 		nearest := problem.Nearest(p.name, []string{"memory", "vcores", "mem", "cpu", "cores", "vcpus"})
 		switch {
 		case !isKnown && (l.cluster.SiteKnown || nearest != ""):
-			l.problems.Report(problem.IgnoredValue, s.Place, "%s. The cluster has no resource %s, so Hadoop ignores that part.", s, quote(p.name)).
+			l.problems.Report(problem.IgnoredValue, s.Place,
+				"%s. The cluster has no resource %s, so Hadoop ignores that part.", s, problem.Quote(p.name)).
 				Fix("Name only memory, vcores and the resources in yarn.resource-types.")
 		case unit != "" && unit != "w" && !isKnownUnit:
-			l.problems.Report(problem.IgnoredValue, s.Place, "%s, and Hadoop has no unit %s.", s, quote(unit)).Fix("Write Mi, Gi or Ti.")
+			l.problems.Report(problem.IgnoredValue, s.Place, "%s, and Hadoop has no unit %s.", s, problem.Quote(unit)).
+				Fix("Write Mi, Gi or Ti.")
 		}
 	}
 }
@@ -79,7 +82,8 @@ func (l *loader) warnOfLabel(q *queue, s *share) {
 		return
 	}
 	if !q.mayUse(s.label) {
-		l.problems.Report(problem.MisplacedSetting, s.capacitySetting.Place, "The queue %s has a capacity for the label %s, and may not use that label.",
+		l.problems.Report(problem.MisplacedSetting, s.capacitySetting.Place,
+			"The queue %s has a capacity for the label %s, and may not use that label.",
 			q.path, s.label).Fix("Add the label to %s, or give the capacity to a queue that may use it.", l.of(q, labelsName).key)
 	}
 	if q.parent.share(s.label) == nil {
@@ -89,7 +93,8 @@ func (l *loader) warnOfLabel(q *queue, s *share) {
 			remedy = "Set " + missing.key + " to 100."
 		}
 		l.problems.Report(problem.LabelWithoutRoot, s.capacitySetting.Place,
-			"The queue %s gets nothing of the label %s, because its parent %s has no capacity for that label.", q.path, s.label, q.parent.path).
+			"The queue %s gets nothing of the label %s, because its parent %s has no capacity for that label.", q.path, s.label,
+			q.parent.path).
 			Fix("%s The capacities of its children must then add up to 100.", remedy)
 	}
 }

@@ -22,7 +22,8 @@ func (l *loader) warnOfNoApplication(q *queue) (warned bool) {
 	switch {
 	case q.maxRunning == 0:
 		limit := l.of(q, "max-parallel-apps").or(l.global("max-parallel-apps"))
-		l.problems.Report(problem.UnusableQueue, limit.Place, "The queue %s starts no application, because %s.", q.path, limit).Fix("Write 1 or more.")
+		l.problems.Report(problem.UnusableQueue, limit.Place, "The queue %s starts no application, because %s.", q.path, limit).
+			Fix("Write 1 or more.")
 		return true
 	case q.maxApplications <= 0 && own.isSet:
 		return report(own, "Write 1 or more. To close a queue, set its state to STOPPED.")
@@ -33,8 +34,9 @@ func (l *loader) warnOfNoApplication(q *queue) (warned bool) {
 		return true
 	case q.maxApplications <= 0:
 		capacity := q.shares[0].capacitySetting
-		l.problems.Report(problem.UnusableQueue, capacity.Place, "The queue %s takes no application: its part of the cluster's maximum-applications "+
-			"follows its guarantee, and comes to 0.", q.path).Fix("Give the queue a larger capacity, or set %s.", own.key)
+		l.problems.Report(problem.UnusableQueue, capacity.Place,
+			"The queue %s takes no application: its part of the cluster's maximum-applications follows its guarantee, and comes to 0.",
+			q.path).Fix("Give the queue a larger capacity, or set %s.", own.key)
 		return true
 	case !(q.maxApplicationsPerUser <= 0):
 		return false
@@ -53,16 +55,19 @@ func (l *loader) warnOfNoApplication(q *queue) (warned bool) {
 // warnOfNoContainer warns of a leaf in which the applications are accepted, and never start.
 func (l *loader) warnOfNoContainer(q *queue) (warned bool) {
 	if resource, lacks := scheduler.Lacks(l.rules.Counted(l.smallest), q.largest, l.smallest); lacks {
-		place := firstPlace(l.of(q, "maximum-allocation").or(l.of(q, "maximum-allocation-mb")).or(l.of(q, "maximum-allocation-vcores")).Place, q.listedAt)
-		l.problems.Report(problem.UnusableQueue, place, "The largest container of %s has %s, and the cluster's smallest has %s.",
-			q.path, resource.Text(q.largest), resource.Text(l.smallest)).Fix("Raise the queue's maximum allocation. Name memory-mb and vcores both.")
+		limit := l.of(q, "maximum-allocation").or(l.of(q, "maximum-allocation-mb")).or(l.of(q, "maximum-allocation-vcores"))
+		l.problems.Report(problem.UnusableQueue, limit.Place, "The largest container of %s has %s, and the cluster's smallest has %s.",
+			q.path, resource.Text(q.largest), resource.Text(l.smallest)).
+			Fix("Raise the queue's maximum allocation. Name memory-mb and vcores both.")
 		return true
 	}
 	label := hadoopconf.Trim(q.defaultLabel.value)
 	s := q.share(label)
 	if s == nil {
-		l.problems.Report(problem.UnusableQueue, q.defaultLabel.Place, "The jobs of %s ask for the label %s by default, and wait for ever, "+
-			"because the queue has no capacity for that label.", q.path, quote(label)).Fix("Set %s.", l.ofLabel(q, label, "capacity").key)
+		l.problems.Report(problem.UnusableQueue, q.defaultLabel.Place,
+			"The jobs of %s ask for the label %s by default, and wait for ever, "+
+				"because the queue has no capacity for that label.", q.path, problem.Quote(label)).
+			Fix("Set %s.", l.ofLabel(q, label, "capacity").key)
 		return true
 	}
 	size := l.cluster.Size(partitionOf(label))
@@ -83,10 +88,12 @@ func (l *loader) warnOfNoContainer(q *queue) (warned bool) {
 func (l *loader) warnOfCreation(q *queue) {
 	if q.kind == parentQueue && q.isFlexible && l.legacyMode && l.modeOf(q.children, q.shares) != weightMode {
 		enabled := l.of(q, flexiblePrefix+"enabled")
-		l.problems.Report(problem.UnusableQueue, enabled.Place, "Hadoop creates no queue under %s, and rejects the job, because the children "+
-			"that are listed have no weights.", q.path).Fix("Write their capacities as weights, such as 1w.")
+		l.problems.Report(problem.UnusableQueue, enabled.Place,
+			"Hadoop creates no queue under %s, and rejects the job, because the children "+
+				"that are listed have no weights.", q.path).Fix("Write their capacities as weights, such as 1w.")
 	}
-	if q.kind == managedQueue && !strings.ContainsAny(l.of(q, legacyTemplate+"capacity").value, "123456789") && len(l.labelKeys[q.path]) == 0 {
+	templateHasCapacity := strings.ContainsAny(l.of(q, legacyTemplate+"capacity").value, "123456789")
+	if q.kind == managedQueue && !templateHasCapacity && len(l.labelKeys[q.path]) == 0 {
 		enabled := l.of(q, "auto-create-child-queue.enabled")
 		l.problems.Report(problem.UnusableQueue, enabled.Place, "The queues that Hadoop creates under %s have no capacity.", q.path).
 			Fix("Set %s.", l.of(q, legacyTemplate+"capacity").key)
@@ -99,7 +106,8 @@ func (l *loader) warnOfLabelsWithoutCapacity(q *queue) {
 	for _, label := range q.labels {
 		if access.isSet && label != anyLabel && q.share(label) == nil {
 			l.problems.Report(problem.UnusableQueue, access.Place,
-				"The queue %s may use the label %s, and has no capacity for it. A job that asks for that label waits for ever.", q.path, quote(label)).
+				"The queue %s may use the label %s, and has no capacity for it. A job that asks for that label waits for ever.", q.path,
+				problem.Quote(label)).
 				Fix("Set %s, or remove the label here.", l.ofLabel(q, label, "capacity").key)
 		}
 	}

@@ -30,11 +30,11 @@ func (l *loader) acl(e *hadoopconf.Element) setting[acl] {
 	switch {
 	case slices.ContainsFunc(value.Groups, hasSpace):
 		l.Report(problem.IgnoredValue, e.Place, "Hadoop takes %s in <%s> for the name of one group.",
-			quote(value.Groups[slices.IndexFunc(value.Groups, hasSpace)]), tag(e)).Fix(remedy, tag(e))
+			problem.Quote(value.Groups[slices.IndexFunc(value.Groups, hasSpace)]), tag(e)).Fix(remedy, tag(e))
 	case len(value.Groups) > 0 && (strings.HasSuffix(users, ",") || strings.HasSuffix(users, "\n")):
 		l.Report(problem.IgnoredValue, e.Place,
 			"In <%s>, the first space begins the groups. So Hadoop takes %s for groups, and not for users.",
-			tag(e), quote(strings.Join(value.Groups, ","))).Fix(remedy, tag(e))
+			tag(e), problem.Quote(strings.Join(value.Groups, ","))).Fix(remedy, tag(e))
 	}
 	return setting[acl]{value: value, element: e}
 }

@@ -65,17 +65,17 @@ func (l *loader) amount(e *hadoopconf.Element, missing float64) setting[amount] 
 	parser := amountParser{dialect: l.dialect, site: &l.site, siteKnown: l.cluster.SiteKnown, missing: missing}
 	value, fault := parser.parse(text)
 	if fault != nil {
-		l.Report(problem.BadValue, e.Place, "Hadoop cannot read %s as the value of <%s>: %s.%s", quote(text), tag(e), fault.reason,
+		l.Report(problem.BadValue, e.Place, "Hadoop cannot read %s as the value of <%s>: %s.%s", problem.Quote(text), tag(e), fault.reason,
 			noteOnVariables(text)).Fix("%s", l.remedyForAmount(text, fault))
 		return setting[amount]{}
 	}
 	for _, name := range parser.assumedResources {
 		l.Report(problem.NeedsSite, e.Place,
 			"Hadoop refuses the resource %s unless yarn.resource-types lists it, and no yarn-site.xml was found.",
-			quote(name)).Fix("Put the cluster's yarn-site.xml and resource-types.xml beside the file.")
+			problem.Quote(name)).Fix("Put the cluster's yarn-site.xml and resource-types.xml beside the file.")
 	}
 	if parser.misread {
-		l.Report(problem.IgnoredValue, e.Place, "Hadoop reads %s as %s.", quote(text), value.text()).
+		l.Report(problem.IgnoredValue, e.Place, "Hadoop reads %s as %s.", problem.Quote(text), value.text()).
 			Fix("Write whole numbers with no sign and no separator, as in %s.", value.example())
 	}
 	return setting[amount]{value: value, element: e}

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"example.com/yarn_exporter.git/internal/check/problem"
 	"example.com/yarn_exporter.git/internal/hadoopconf"
 	"example.com/yarn_exporter.git/internal/yarn"
 )
@@ -117,7 +118,7 @@ func (p *amountParser) find(text string, parts []string, unit string) (float64, 
 	}
 	before, after, _ := strings.Cut(searched, match[0])
 	if p.dialect.strictAmounts && (before != "" || after != "" && !isWhole) {
-		return 0, faultf("%s has more than a number and its unit", quote(searched))
+		return 0, faultf("%s has more than a number and its unit", problem.Quote(searched))
 	}
 	number, _ := strconv.ParseFloat(match[2]+match[3], 64)
 	if isWhole && math.Floor(number) > math.MaxInt32 {

@@ -23,7 +23,7 @@ func (p *amountParser) parseNamed(text string) (amount, *amountFault) {
 	for _, part := range split(text, ",") {
 		sides := split(part, "=")
 		if len(sides) != 2 {
-			return amount{}, faultf("%s is not of the form NAME=VALUE", quote(hadoopconf.Trim(part)))
+			return amount{}, faultf("%s is not of the form NAME=VALUE", problem.Quote(hadoopconf.Trim(part)))
 		}
 		name := hadoopconf.Trim(sides[0])
 		unit, known := p.site.unitOf(name)
@@ -59,7 +59,7 @@ func (p *amountParser) namedNumber(text string, unit float64, relative bool) (fl
 	}
 	number, ok := parseWhole(text, 64)
 	if !ok {
-		return 0, faultf("%s is not a whole number", quote(text))
+		return 0, faultf("%s is not a whole number", problem.Quote(text))
 	}
 	if number < 0 && p.dialect.strictAmounts {
 		return 0, faultf("an amount cannot be negative")
@@ -68,7 +68,7 @@ func (p *amountParser) namedNumber(text string, unit float64, relative bool) (fl
 }
 
 func (p *amountParser) unknownResource(name string) *amountFault {
-	fault := faultf("the cluster has no resource named %s", quote(name))
+	fault := faultf("the cluster has no resource named %s", problem.Quote(name))
 	fault.remedy = "Add the resource to yarn.resource-types in resource-types.xml, and restart the ResourceManager. Or remove it here."
 	if meant := p.likelyResource(name); meant != "" {
 		fault.remedy = "Write " + meant + "."

@@ -66,7 +66,8 @@ func (l *loader) increment(resource, key string, byDefault, unit float64) (step 
 func (l *loader) stepWithUnit(property hadoopconf.Property, unit float64) float64 {
 	match := numberWithUnit.FindStringSubmatch(property.Value)
 	if match == nil || !yarn.Known(yarn.UnitSize(match[2])) {
-		l.Report(problem.BadValue, property.Place, "Hadoop cannot read %s as the value of %s.", quote(property.Value), property.Name).
+		l.Report(problem.BadValue, property.Place,
+			"Hadoop cannot read %s as the value of %s.", problem.Quote(property.Value), property.Name).
 			Fix("Write a whole number with no space around it. It may have a unit such as Mi or Gi.")
 		return yarn.Unknown()
 	}

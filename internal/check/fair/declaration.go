@@ -60,8 +60,9 @@ func (l *loader) pathOf(parentPath string, e *hadoopconf.Element) string {
 	}
 	if strings.Contains(name, ".") {
 		parts := strings.Split(name, ".")
-		l.Report(problem.QueueTree, e.Place, "The queue's name %s has a dot, which Hadoop does not allow.", quote(name)).
-			Fix("Give only the last part, %s, and put the <queue> inside its parent's. Or write _ for the dot.", quote(parts[len(parts)-1]))
+		l.Report(problem.QueueTree, e.Place, "The queue's name %s has a dot, which Hadoop does not allow.", problem.Quote(name)).
+			Fix("Give only the last part, %s, and put the <queue> inside its parent's. Or write _ for the dot.",
+				problem.Quote(parts[len(parts)-1]))
 		name = strings.ReplaceAll(name, ".", "_")
 	}
 	if parentPath == "" {
@@ -152,7 +153,8 @@ func (l *loader) decideKind(d *declaration, e *hadoopconf.Element, hasChildren b
 		return
 	}
 	if kind != "" && !strings.EqualFold(kind, "leaf") {
-		l.Report(problem.IgnoredValue, e.Place, "Hadoop ignores type=%s, so %s is a leaf and can have no children.", quote(kind), d.path).
+		l.Report(problem.IgnoredValue, e.Place,
+			"Hadoop ignores type=%s, so %s is a leaf and can have no children.", problem.Quote(kind), d.path).
 			Fix(`Write type="parent", in lower case.`)
 	} else if childMaximum := own["maxChildResources"]; childMaximum != nil {
 		l.Report(problem.MisplacedSetting, childMaximum.Place, "%s is a leaf, so its <maxChildResources> limits nothing.", d.path).

@@ -141,7 +141,7 @@ func (l *loader) warnOfQueueOfRule(r *rule) {
 	if meant := l.likelyQueue(r.queue); meant != "" {
 		l.Report(problem.UnlistedQueue, r.element.Place, "This rule chooses %s, which the file does not list. Its jobs do not go to %s.",
 			r.queue, meant).
-			Fix("Write queue=%s, or list the other queue.", quote(meant))
+			Fix("Write queue=%s, or list the other queue.", problem.Quote(meant))
 	}
 }
 

@@ -1,7 +1,6 @@
 package fair
 
 import (
-	"strconv"
 	"strings"
 
 	"example.com/yarn_exporter.git/internal/check/problem"
@@ -9,9 +8,6 @@ import (
 )
 
 // This file reads the names, attributes and text of elements as the FairScheduler's XML parser does. That parser knows no namespaces.
-
-// longestQuote limits, in characters, the text from the file that a problem repeats.
-const longestQuote = 80
 
 // setting is a value with the element that gives it. The element is nil if the file gives no value, or a value that Hadoop refuses.
 type setting[T any] struct {
@@ -86,16 +82,7 @@ func (l *loader) text(e *hadoopconf.Element) (string, bool) {
 // written returns an element's value for a message.
 func written(e *hadoopconf.Element) string {
 	text, _ := e.LeadingText()
-	return quote(hadoopconf.Trim(text))
-}
-
-// quote puts text from the file in quotes, with escapes for what cannot be printed, and cuts it if it is long.
-func quote(text string) string {
-	characters := []rune(text)
-	if len(characters) > longestQuote {
-		text = string(characters[:longestQuote]) + "…"
-	}
-	return strconv.Quote(text)
+	return problem.Quote(hadoopconf.Trim(text))
 }
 
 // givenOnce holds the element that last gave each setting of one queue, of one user, or of the whole file.

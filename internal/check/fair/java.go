@@ -1,10 +1,8 @@
 package fair
 
 import (
-	"slices"
 	"strconv"
 	"strings"
-	"unicode/utf16"
 
 	"example.com/yarn_exporter.git/internal/hadoopconf"
 )
@@ -29,25 +27,5 @@ func parseWhole(text string, bits int) (float64, bool) {
 // parseDecimal is Java's Float.parseFloat. It returns the shortest decimal that stands for Java's number, so that 0.1 stays 0.1.
 func parseDecimal(text string) (float64, bool) {
 	single, ok := hadoopconf.ParseFloat(text)
-	number, _ := strconv.ParseFloat(strconv.FormatFloat(float64(single), 'g', -1, 32), 64)
-	return number, ok
-}
-
-// inHashOrder returns texts in the order in which Java walks a HashSet to which they were added.
-func inHashOrder(texts []string) []string {
-	const firstTableSize = 16
-	tableSize := firstTableSize
-	for len(texts) > tableSize*3/4 {
-		tableSize *= 2
-	}
-	buckets := make([][]string, tableSize)
-	for _, text := range texts {
-		var hash uint32
-		for _, unit := range utf16.Encode([]rune(text)) {
-			hash = 31*hash + uint32(unit)
-		}
-		bucket := (hash ^ hash>>16) % uint32(tableSize)
-		buckets[bucket] = append(buckets[bucket], text)
-	}
-	return slices.Concat(buckets...)
+	return hadoopconf.Exact(single), ok
 }

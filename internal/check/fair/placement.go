@@ -120,7 +120,7 @@ func (l *loader) readRule(e *hadoopconf.Element) *rule {
 func (l *loader) readPlainRule(e *hadoopconf.Element) *rule {
 	r := &rule{name: attribute(e, "name"), creates: true, element: e}
 	if !slices.Contains(ruleNames, r.name) {
-		draft := l.Report(problem.Placement, e.Place, "Hadoop has no placement rule named %s.", quote(r.name))
+		draft := l.Report(problem.Placement, e.Place, "Hadoop has no placement rule named %s.", problem.Quote(r.name))
 		if nearest := problem.Nearest(r.name, ruleNames); nearest != "" {
 			draft.Fix("Write name=%q.", nearest)
 		} else {
@@ -148,7 +148,7 @@ func (l *loader) queueOfDefaultRule(e *hadoopconf.Element) string {
 		return defaultPath
 	case name != cleanName && l.dialect.parentRules:
 		l.Report(problem.IgnoredValue, e.Place, "Hadoop ignores queue=%s, which has a space or a dot at one end, and uses root.default.",
-			quote(name)).
+			problem.Quote(name)).
 			Fix("Write a queue's path with no space and no dot at its ends.")
 		return defaultPath
 	case name == rootPath && !l.dialect.parentRules:

@@ -102,7 +102,7 @@ func (l *loader) checkOtherSiteSettings() {
 		}
 		// Vendors add settings of their own. So only a name that is near to one of Hadoop's is taken for a slip.
 		if nearest := problem.Nearest(name, names); nearest != "" {
-			l.Report(problem.UnknownSetting, property.Place, "Hadoop knows no setting %s, and ignores it.", quote(property.Name)).
+			l.Report(problem.UnknownSetting, property.Place, "Hadoop knows no setting %s, and ignores it.", problem.Quote(property.Name)).
 				Fix("Write %s.", fairPrefix+nearest)
 		}
 	}
@@ -115,7 +115,8 @@ func (l *loader) siteSwitch(key string, byDefault bool) bool {
 		return text == "true"
 	case "":
 	default:
-		l.Report(problem.IgnoredValue, property.Place, "Hadoop ignores the value %s of %s, and uses its default.", quote(text), key).
+		l.Report(problem.IgnoredValue, property.Place,
+			"Hadoop ignores the value %s of %s, and uses its default.", problem.Quote(text), key).
 			Fix("Write true or false.")
 	}
 	return byDefault
@@ -129,7 +130,7 @@ func (l *loader) siteWhole(key string, bits int, byDefault float64) float64 {
 	}
 	number, ok := hadoopconf.ParseWhole(property.Value, bits)
 	if !ok {
-		l.Report(problem.BadValue, property.Place, "Hadoop cannot read %s as the value of %s.", quote(property.Value), key).
+		l.Report(problem.BadValue, property.Place, "Hadoop cannot read %s as the value of %s.", problem.Quote(property.Value), key).
 			Fix("Write a whole number with no unit.")
 		return yarn.Unknown()
 	}
@@ -139,7 +140,7 @@ func (l *loader) siteWhole(key string, bits int, byDefault float64) float64 {
 func (l *loader) checkSiteDecimal(key string) {
 	property, isSet := l.site.conf.Lookup(key)
 	if _, ok := hadoopconf.ParseFloat(property.Value); isSet && !ok {
-		l.Report(problem.BadValue, property.Place, "Hadoop cannot read %s as the value of %s.", quote(property.Value), key).
+		l.Report(problem.BadValue, property.Place, "Hadoop cannot read %s as the value of %s.", problem.Quote(property.Value), key).
 			Fix("Write a number with a point for its decimals, such as 0.5.")
 	}
 }

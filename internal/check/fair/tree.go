@@ -3,6 +3,7 @@ package fair
 import (
 	"strings"
 
+	"example.com/yarn_exporter.git/internal/hadoopconf"
 	"example.com/yarn_exporter.git/internal/yarn"
 )
 
@@ -102,10 +103,10 @@ func (l *loader) apply(t tree) {
 		}
 	}
 	// The order matters for a path that is both a leaf and a parent, whose leaf can replace children that were made before it.
-	for _, path := range inHashOrder(leaves) {
+	for _, path := range hadoopconf.InHashOrder(leaves, strings.Clone) {
 		l.ensure(t, belowRoot(path), true)
 	}
-	for _, path := range inHashOrder(parents) {
+	for _, path := range hadoopconf.InHashOrder(parents, strings.Clone) {
 		l.ensure(t, belowRoot(path), false)
 	}
 }

@@ -42,7 +42,8 @@ func (l *loader) number(e *hadoopconf.Element, parse func(string) (float64, bool
 	}
 	value, ok := parse(text)
 	if !ok {
-		l.Report(problem.BadValue, e.Place, "Hadoop cannot read %s as the value of <%s>.%s", quote(text), tag(e), noteOnVariables(text)).
+		l.Report(problem.BadValue, e.Place,
+			"Hadoop cannot read %s as the value of <%s>.%s", problem.Quote(text), tag(e), noteOnVariables(text)).
 			Fix("Write %s.", description)
 		return setting[float64]{}
 	}
@@ -142,7 +143,8 @@ func (l *loader) boolean(e *hadoopconf.Element) setting[bool] {
 func (l *loader) isTrue(text string, place hadoopconf.Place, subject string) bool {
 	isTrue := strings.EqualFold(text, "true")
 	if !isTrue && !strings.EqualFold(text, "false") {
-		l.Report(problem.IgnoredValue, place, "%s is %s, which Hadoop takes as false.", subject, quote(text)).Fix("Write true or false.")
+		l.Report(problem.IgnoredValue, place, "%s is %s, which Hadoop takes as false.", subject, problem.Quote(text)).
+			Fix("Write true or false.")
 	}
 	return isTrue
 }
@@ -190,9 +192,9 @@ func (l *loader) reservationClass(e *hadoopconf.Element) {
 // reportUnknownName reports a name that Hadoop would load as a class. A name with a package may be a class that the site has added.
 func (l *loader) reportUnknownName(e *hadoopconf.Element, name, remedy string) {
 	if !strings.Contains(name, ".") {
-		l.Report(problem.BadValue, e.Place, "Hadoop knows no %s for <%s>.", quote(name), tag(e)).Fix("%s", remedy)
+		l.Report(problem.BadValue, e.Place, "Hadoop knows no %s for <%s>.", problem.Quote(name), tag(e)).Fix("%s", remedy)
 		return
 	}
-	l.Report(problem.UnknownClass, e.Place, "<%s> is %s, which names a class that Hadoop does not have.", tag(e), quote(name)).
+	l.Report(problem.UnknownClass, e.Place, "<%s> is %s, which names a class that Hadoop does not have.", tag(e), problem.Quote(name)).
 		Fix("%s If you have added that class to the ResourceManager, switch this check off.", remedy)
 }

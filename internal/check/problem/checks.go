@@ -20,6 +20,7 @@ var (
 	Placement       = Check{"placement", Error}
 	AutoCreation    = Check{"auto_creation", Error}
 	UnknownClass    = Check{"unknown_class", Error}
+	MissingFile     = Check{"missing_file", Error}
 	LeafOnlySetting = Check{"leaf_only_setting", Error}
 )
 
@@ -49,7 +50,7 @@ var (
 func Checks() []Check {
 	return []Check{
 		BadXML, BadValue, QueueTree, CapacitySum, MixedModes, AboveMaximum, QueueState, LabelAccess, ContainerSize, Placement,
-		AutoCreation, UnknownClass, LeafOnlySetting, RefreshRefused,
+		AutoCreation, UnknownClass, MissingFile, LeafOnlySetting, RefreshRefused,
 		UnknownSetting, MisplacedSetting, UnlistedQueue, RepeatedSetting, IgnoredValue, AMShare, LabelWithoutRoot, UnusableQueue,
 		UnreachableMaximum, NoDefaultQueue, VoidACL, NeedsSite, NeedsRestart, RestartKills, JobNoLongerFits,
 	}

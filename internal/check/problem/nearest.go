@@ -11,13 +11,13 @@ const longestName = 200
 
 // Nearest returns the real name that a misspelt name is closest to, or "" if no real name is close.
 // Of two names that are equally close, the earlier name wins.
-func Nearest(typed string, real []string) (nearest string) {
+func Nearest(typed string, known []string) (nearest string) {
 	if len(typed) > longestName {
 		return ""
 	}
 	typed = simplified(typed)
 	shortestDistance := max(2, len(typed)/3) + 1
-	for _, name := range real {
+	for _, name := range known {
 		distance := levenshtein.ComputeDistance(typed, simplified(name))
 		if distance < shortestDistance && distance < len(name) {
 			nearest = name

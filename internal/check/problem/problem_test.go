@@ -17,14 +17,14 @@ func TestAProblemThatManyQueuesInheritIsListedOnce(t *testing.T) {
 }
 
 func TestTheNearestNameIsCloseOrAbsent(t *testing.T) {
-	real := []string{"capacity", "maximum-capacity", "user-limit-factor", "state"}
+	known := []string{"capacity", "maximum-capacity", "user-limit-factor", "state"}
 	for typed, want := range map[string]string{
 		"capcity":           "capacity",
 		"max-capacity":      "maximum-capacity",
 		"USER_LIMIT_FACTOR": "user-limit-factor",
 		"owner":             "",
 	} {
-		if got := Nearest(typed, real); got != want {
+		if got := Nearest(typed, known); got != want {
 			t.Errorf("Nearest(%q) = %q, want %q", typed, got, want)
 		}
 	}
