@@ -1,6 +1,6 @@
 // Command bench measures the exporter against its targets. docs/performance.md explains each figure.
 //
-// usage: bench [scale] [record] [pages] [failures] [jobs] [stress] [agent] [hadoop]
+// usage: bench [scale] [record] [pages] [failures] [jobs] [check] [stress] [agent] [hadoop]
 //
 // With RECORDS=DIR, the filled records are kept in that directory for later runs. "bench fill" only fills them.
 // "bench cpu" runs only the rows of scale that are about CPU. "bench serve" serves the full-size stand-in, to profile an exporter by hand.
@@ -44,7 +44,7 @@ func main() {
 		fmt.Println(startStandIn(fullSize).URL)
 		select {}
 	case len(args) == 0:
-		measure("scale", "record", "pages", "owners", "failures", "jobs", "stress", "agent", "hadoop")
+		measure("scale", "record", "pages", "owners", "failures", "jobs", "check", "stress", "agent", "hadoop")
 	default:
 		measure(args...)
 	}
@@ -55,11 +55,11 @@ func measure(names ...string) {
 	parts := map[string]func(*table){
 		"scale": measureScale, "cpu": measureOnlyCPU, "stress": measureStress, "agent": measureAgent, "hadoop": measureHadoop,
 		"record": measureRecord, "pages": measurePages, "owners": measureOwners, "fill": fillRecords,
-		"failures": measureFailures, "jobs": measureJobs,
+		"failures": measureFailures, "jobs": measureJobs, "check": measureCheck,
 	}
 	for _, name := range names {
 		if parts[name] == nil {
-			log.Fatal("the parts are scale, cpu, fill, record, pages, owners, failures, jobs, stress, agent and hadoop")
+			log.Fatal("the parts are scale, cpu, fill, record, pages, owners, failures, jobs, check, stress, agent and hadoop")
 		}
 	}
 	results := run(parts, names)
