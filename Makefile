@@ -16,10 +16,11 @@ export RAPID_SEED ?= 1
 SCENARIOS ?= *
 RELEASES ?=
 SEEDS ?= 1-5
+FILE_SEEDS ?= 1-200
 JOBS ?= real-*
 FUZZ_TIME ?= 30s
 
-.PHONY: build dist test test-rules test-faults test-install fuzz bench e2e e2e-all clusters jobs lint recordings generated needs-lab needs-jobs needs-daemons needs-browser scorecard
+.PHONY: build dist test test-rules test-faults test-install fuzz bench e2e e2e-all clusters schedfiles schedchanges jobs lint recordings generated needs-lab needs-jobs needs-daemons needs-browser scorecard
 
 build:
 	CGO_ENABLED=0 go build -o bin/yarn_exporter ./cmd/yarn_exporter
@@ -56,6 +57,7 @@ dist: $(CURDIR)/bin/nfpm
 
 e2e: build needs-lab needs-daemons needs-browser
 	go test -tags e2e -short -count=1 -timeout 15m -parallel 6 -v -run '^TestLive' ./e2e
+	go run ./e2e/schedfiles -releases 3.4.1 -seeds 1-300 -strict
 
 # Adds the tests that take many minutes, and the other releases and scenarios.
 e2e-all: build needs-lab needs-daemons needs-browser
@@ -65,6 +67,14 @@ e2e-all: build needs-lab needs-daemons needs-browser
 clusters: needs-lab
 	@scripts/need promtool:prometheus
 	go run ./e2e/clusters -seeds '$(SEEDS)'
+
+# The verdicts of "check" on generated scheduler files, beside those of real Hadoop.
+schedfiles: needs-lab
+	go run ./e2e/schedfiles -seeds '$(FILE_SEEDS)' -releases '$(RELEASES)'
+
+# The limits and effects that "check" predicts for a changed file, beside what real Hadoop then does.
+schedchanges: build needs-lab
+	go run ./e2e/schedchanges -seeds '$(SEEDS)'
 
 # Records real MapReduce, Spark, Tez and Flink jobs on real NodeManagers, and judges the exporter by what it recorded.
 jobs: build needs-jobs
@@ -90,6 +100,8 @@ scorecard:
 # Rewrites the files that tests compare with the code.
 generated:
 	go run ./e2e/clusters -table
+	go run ./e2e/schedfiles -table
+	go run ./e2e/schedchanges -table
 	UPDATE=1 go test ./...
 
 needs-lab:

@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 
 	"example.com/yarn_exporter.git/e2e/lab"
@@ -10,6 +11,8 @@ import (
 )
 
 const (
+	// firstHeldOut is the first of the seeds that are not used to correct check.
+	firstHeldOut = 51
 	// happenedPercent is the target for the share of predicted effects that happen.
 	happenedPercent = 95
 	// enoughForARatio is how many effects the ratio needs before it can fail a run.
@@ -118,7 +121,12 @@ func publishTable() error {
 		}
 	}
 	path := lab.Path("docs", "scorecard.md")
-	page, err := yarntest.WithSection(path, "changed files", table(results))
+	heldOut := slices.IndexFunc(results, func(r result) bool { return r.Seed >= firstHeldOut })
+	tables := table(results)
+	if heldOut > 0 {
+		tables = table(results[:heldOut]) + "\nThe held-out seeds:\n\n" + table(results[heldOut:])
+	}
+	page, err := yarntest.WithSection(path, "changed files", tables)
 	if err != nil {
 		return err
 	}

@@ -55,8 +55,10 @@ func (t *trial) run(started func()) (err error) {
 	start := slices.Concat(t.site, []string{"scheduler-file " + filepath.Join(t.dir, "old.xml"), "start"})
 	work := slices.Concat(t.nodes, t.submissions)
 	scenario := fmt.Sprintf("# releases: %s\n%s\n", t.release, strings.Join(slices.Concat(start, work), "\n"))
-	err = errors.Join(os.MkdirAll(t.dir, 0o750), t.save("old.xml", t.oldFile), t.save("new.xml", t.newFile), t.save("scenario.lab", scenario))
-	if err != nil {
+	if err := os.MkdirAll(t.dir, 0o750); err != nil {
+		return err
+	}
+	if err := errors.Join(t.save("old.xml", t.oldFile), t.save("new.xml", t.newFile), t.save("scenario.lab", scenario)); err != nil {
 		return err
 	}
 	t.lab, err = lab.Start(t.release)
@@ -98,7 +100,8 @@ func (t *trial) askWhenSettled() (truth, error) {
 }
 
 func (t *trial) ask() error {
-	command := exec.Command(lab.Path("bin", "yarn_exporter"), "check", filepath.Join(t.dir, "new.xml"), "--yarn.url="+t.lab.URLs[0], "--json")
+	command := exec.Command(lab.Path("bin", "yarn_exporter"), "check", filepath.Join(t.dir, "new.xml"), "--yarn.url="+t.lab.URLs[0],
+		"--json")
 	command.Stderr = os.Stderr
 	output, err := command.Output()
 	const onlyWarnings = 1

@@ -101,7 +101,8 @@ func (c *cluster) bounds(queue gjson.Result, partition string) (guarantee, maxim
 	}
 	// Hadoop 2 shows only percentages.
 	whole := c.sizes[partition]
-	return whole.times(shown.Get("absoluteCapacity").Float() / 100), whole.times(shown.Get("absoluteMaxCapacity").Float() / 100), shown.Exists()
+	part := func(field string) size { return whole.times(shown.Get(field).Float() / 100) }
+	return part("absoluteCapacity"), part("absoluteMaxCapacity"), shown.Exists()
 }
 
 // userLimit returns the limit that the Capacity scheduler shows for a user in a leaf, and whether it shows one.

@@ -144,9 +144,11 @@ func (f *capacityFile) drawMappings() {
 	var mappings []string
 	for range 1 + f.IntN(3) {
 		leaf := f.nameOf(f.anyLeaf())
-		choices := []string{"u:alice:" + leaf, "u:bob:" + leaf, "g:analysts:" + leaf, "u:%user:" + leaf, "u:%user:%user", "u:%user:%primary_group"}
+		choices := []string{"u:alice:" + leaf, "u:bob:" + leaf, "g:analysts:" + leaf, "u:%user:" + leaf, "u:%user:%user",
+			"u:%user:%primary_group"}
 		if parent := f.creator(); parent.createsQueues {
-			choices = append(choices, "u:%user:"+f.nameOf(parent)+".%user", "g:ops:"+f.nameOf(parent)+".%user", "u:carol:"+f.nameOf(parent)+".carol")
+			choices = append(choices, "u:%user:"+f.nameOf(parent)+".%user", "g:ops:"+f.nameOf(parent)+".%user",
+				"u:carol:"+f.nameOf(parent)+".carol")
 		}
 		if f.knows("3") {
 			choices = append(choices, f.oneOf("u:%user:%primary_group.%user|u:%user:%secondary_group"))
@@ -156,7 +158,8 @@ func (f *capacityFile) drawMappings() {
 	f.globals.set("queue-mappings", strings.Join(mappings, pick(f.example, ",", ",", ", ", ",\n      ")))
 	if f.knows("3") && f.oneIn(5) {
 		f.site.set(schedulerPrefix+"queue-placement-rules", f.oneOf("app-name|user-group,app-name|user-group"))
-		f.site.set(schedulerPrefix+"queue-placement-rules.app-name", pick(f.example, "nightly:"+f.nameOf(f.anyLeaf()), "%application:%application"))
+		f.site.set(schedulerPrefix+"queue-placement-rules.app-name", pick(f.example, "nightly:"+f.nameOf(f.anyLeaf()),
+			"%application:%application"))
 	}
 }
 

@@ -48,7 +48,8 @@ var queueOptions = []option{
 	{"maximum-allocation-vcores", "", 18, "2|4", "256|0|-1|1.5"},
 	{"maximum-allocation", "3", 25, "memory-mb=4096,vcores=2|memory-mb=2048, vcores=4",
 		"4096|memory-mb=4Gi|memory-mb=4G,vcores=1|memory=4096,vcores=2|[memory=4096,vcores=2]|memory-mb=1Ti,vcores=2|" +
-			"vcores=2|memory-mb=2048|memory-mb=4GB,vcores=2|memory-mb=4096,vcores=2,yarn.io/gpu=1|4096 mb, 2 vcores|memory-mb=50%,vcores=50%"},
+			"vcores=2|memory-mb=2048|memory-mb=4GB,vcores=2|memory-mb=4096,vcores=2,yarn.io/gpu=1|" +
+			"4096 mb, 2 vcores|memory-mb=50%,vcores=50%"},
 }
 
 var leafOptions = []option{
@@ -56,7 +57,8 @@ var leafOptions = []option{
 	{"minimum-user-limit-percent", "", 4, "100|50|25|10", "0|150|12.5|25%|0.25|-1"},
 	{"maximum-applications", "", 8, "10|1000|10000", oddCounts},
 	{"maximum-am-resource-percent", "", 6, "0.1|0.3|0.5|1.0", oddShares},
-	{"ordering-policy", "", 5, "fifo|fair", "FAIR|Fair|FIFO|drf|priority-utilization|utilization|fifo-with-partitions|fifo-for-pending-apps|fair "},
+	{"ordering-policy", "", 5, "fifo|fair",
+		"FAIR|Fair|FIFO|drf|priority-utilization|utilization|fifo-with-partitions|fifo-for-pending-apps|fair "},
 	{"ordering-policy.fair.enable-size-based-weight", "", 20, booleans, oddBooleans},
 	{"default-application-priority", "", 15, "0|2|5", "high|-1|1000|1.0"},
 	{"maximum-application-lifetime", "", 12, "-1|86400|604800", "0|60|24h|3600.0|1d"},

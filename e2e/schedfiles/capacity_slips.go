@@ -58,7 +58,8 @@ var capacitySlips = []edit[*capacityFile]{
 	{"a wrong JSON mapping", 4, (*capacityFile).slipInJSONMappings},
 	{"a wrong workflow mapping", 1, func(f *capacityFile) {
 		leaf := f.anyLeaf().name
-		f.globals.set("workflow-priority-mappings", pick(f.example, "nightly:"+leaf, "nightly:"+leaf+":high", "nightly:gone:1", "nightly:root:1"))
+		f.globals.set("workflow-priority-mappings", pick(f.example, "nightly:"+leaf,
+			"nightly:"+leaf+":high", "nightly:gone:1", "nightly:root:1"))
 	}},
 	{"a slip with auto-creation", 6, (*capacityFile).slipInCreation},
 	{"a slip with reservations", 2, func(f *capacityFile) {
@@ -81,8 +82,9 @@ var capacitySlips = []edit[*capacityFile]{
 }
 
 const oddCapacities = "0|-1|5|100|101|150|0.5|50%|100%|33,3|1w|0w|-1w|20000w|2W|w|auto|[memory=4096]|[vcores=4]|[memory=4096, vcores=4]|" +
-	"[mem=4096,vcores=4]|[memory-mb=4096,vcores=4]|[memory=4G,vcores=4]|[memory=4GB,vcores=4]|[memory=1.5Gi,vcores=1]|memory=4096,vcores=4|" +
-	"[memory=4096,vcores=4|[memory=9Ti,vcores=9000]|[memory=0,vcores=0]|[memory=4096,vcores=4,yarn.io/gpu=1]|[memory=50%,vcores=50%]|[]|" +
+	"[mem=4096,vcores=4]|[memory-mb=4096,vcores=4]|[memory=4G,vcores=4]|[memory=4GB,vcores=4]|[memory=1.5Gi,vcores=1]|" +
+	"memory=4096,vcores=4|[memory=4096,vcores=4|[memory=9Ti,vcores=9000]|[memory=0,vcores=0]|" +
+	"[memory=4096,vcores=4,yarn.io/gpu=1]|[memory=50%,vcores=50%]|[]|" +
 	"[memory:4096,vcores:4]|4096 mb, 4 vcores"
 
 // nudgeCapacity changes one capacity, and forgets the siblings.
@@ -146,8 +148,10 @@ func (f *capacityFile) slipWithLabels() {
 func (f *capacityFile) slipInMappings() {
 	leaf, parent := f.anyLeaf(), f.anyParent()
 	wrong := pick(f.example, "u:alice:gone", "u:alice:"+f.misspell(leaf.name), "u:alice:"+parent.name, "g:ops:"+parent.path(),
-		"u:alice:"+leaf.path(), "u:alice:"+strings.TrimPrefix(leaf.path(), "root."), "u:alice:root."+leaf.name, "alice:"+leaf.name, "u:alice",
-		"user:alice:"+leaf.name, "U:alice:"+leaf.name, "u::"+leaf.name, "u:alice:", "u:alice,bob:"+leaf.name, "u:alice:"+leaf.name+";u:bob:"+leaf.name,
+		"u:alice:"+leaf.path(), "u:alice:"+strings.TrimPrefix(leaf.path(), "root."),
+		"u:alice:root."+leaf.name, "alice:"+leaf.name, "u:alice",
+		"user:alice:"+leaf.name, "U:alice:"+leaf.name, "u::"+leaf.name, "u:alice:",
+		"u:alice,bob:"+leaf.name, "u:alice:"+leaf.name+";u:bob:"+leaf.name,
 		"u:%user:"+leaf.name+".%user", "u:%user:"+parent.path()+".%user", "u:%user:gone.%user", "u:%user:root.gone.%user", "u:%user:%group",
 		"g:%group:%group", "g:ops:%user", "u:%user:%primary_group.%user", "u:alice:"+parent.path()+".new", "u:alice:root.."+leaf.name,
 		"u : alice : "+leaf.name, "u:*:"+leaf.name, "u:%user:"+f.creator().path()+".%primary_group.%user")
@@ -169,7 +173,8 @@ func (f *capacityFile) slipInJSONMappings() {
 		rule[key] = f.oneOf("User|queue|primary_group|default|")
 	case 2:
 		rule["policy"] = "custom"
-		rule["customPlacement"] = pick(f.example, "root.gone", f.anyParent().path(), f.anyLeaf().path()+".%user", "root.%unknown", "", "root..a")
+		rule["customPlacement"] = pick(f.example, "root.gone", f.anyParent().path(),
+			f.anyLeaf().path()+".%user", "root.%unknown", "", "root..a")
 	case 3:
 		rule["parentQueue"] = pick(f.example, "root.gone", f.anyLeaf().path(), f.anyParent().name)
 	case 4:
@@ -181,7 +186,8 @@ func (f *capacityFile) slipInJSONMappings() {
 	text := f.globals.get("mapping-rule-json")
 	switch kind {
 	case 5, 6:
-		f.globals.set("mapping-rule-json", pick(f.example, text[:len(text)-1], strings.ReplaceAll(text, `"`, "'"), strings.Replace(text, ",", "", 1),
+		f.globals.set("mapping-rule-json", pick(f.example, text[:len(text)-1], strings.ReplaceAll(text,
+			`"`, "'"), strings.Replace(text, ",", "", 1),
 			strings.Replace(text, "]", ",]", 1), strings.Replace(text, "rules", "rule", 1), text[strings.Index(text, "["):len(text)-1], ""))
 	case 7:
 		f.globals.set("mapping-rule-format", f.oneOf("JSON|legacy|yaml|"))

@@ -31,7 +31,7 @@ type example struct {
 // draw returns the case of a seed. Each release gets other cases.
 func draw(release string, seed uint64) *example {
 	stream := fnv.New64()
-	stream.Write([]byte(release))
+	_, _ = stream.Write([]byte(release)) // A hash takes every write.
 	e := &example{Rand: rand.New(rand.NewPCG(seed, stream.Sum64())), release: release, known: release, files: map[string][]byte{}}
 	if release < "3.4" && e.oneIn(10) {
 		e.known = "3.4.1"
@@ -121,6 +121,6 @@ var queueNames = []string{
 }
 
 // oddQueueNames are names that people try, and that Hadoop may not like.
-var oddQueueNames = []string{"data.science", "data science", "", " etl2 ", "root", "équipe", "a:b", "dev/test", "R&D", "root.extra", "Default"}
-
-var accessLists = []string{"*", " ", "alice", "alice,bob", "alice,bob analysts,ops", " admins", "yarn hadoop", "alice, bob", "hive,spark "}
+var oddQueueNames = []string{
+	"data.science", "data science", "", " etl2 ", "root", "équipe", "a:b", "dev/test", "R&D", "root.extra", "Default",
+}

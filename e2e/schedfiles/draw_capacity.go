@@ -96,7 +96,8 @@ func (e *example) drawCapacityCase(hasRefresh bool, slips int) {
 }
 
 func (e *example) drawCapacityFile() *capacityFile {
-	f := &capacityFile{example: e, mode: percentages, root: &queue{name: "root", gib: 1024}, spareNames: some(e, len(queueNames), queueNames)}
+	f := &capacityFile{example: e, mode: percentages, root: &queue{name: "root", gib: 1024}, spareNames: some(e, len(queueNames),
+		queueNames)}
 	switch {
 	case e.knows("3.4"):
 		f.mode = pick(e, percentages, percentages, percentages, weights, weights, amounts, amounts, vectors)

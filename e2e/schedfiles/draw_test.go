@@ -32,6 +32,7 @@ func TestTheCasesDifferAndHaveBothSchedulersAndRefreshes(t *testing.T) {
 		}
 	}
 	if len(digests) < cases-2 || capacity < 600 || capacity > 700 || refreshes < 200 || refreshes > 300 {
-		t.Errorf("of %d cases, %d differ, %d are for the Capacity scheduler, and %d have a refresh", cases, len(digests), capacity, refreshes)
+		t.Errorf("of %d cases, %d differ, %d are for the Capacity scheduler, and %d have a refresh", cases, len(digests), capacity,
+			refreshes)
 	}
 }

@@ -17,7 +17,8 @@ type typescript struct {
 // typeOut lays a file out as some editor would, with some slips in its text.
 func (e *example) typeOut(top *element, slips int) []byte {
 	for range pick(e, 0, 0, 1, 3) {
-		comment := pick(e, "<!-- changed for the quarter's end -->", "<!-- geändert von Jürgen -->", "<!-- <queue name=\"old\"/> & more -->")
+		comment := pick(e, "<!-- changed for the quarter's end -->", "<!-- geändert von Jürgen -->",
+			"<!-- <queue name=\"old\"/> & more -->")
 		top.children = slices.Insert(top.children, e.IntN(len(top.children)+1), &element{text: comment})
 	}
 	t := &typescript{example: e, text: e.drawStyle().document(top)}
@@ -36,7 +37,8 @@ func (e *example) drawStyle() style {
 	if e.oneIn(12) {
 		return style{prolog: prolog, quote: `"`}
 	}
-	return style{prolog: prolog, indent: pick(e, "  ", "    ", "\t"), newline: pick(e, "\n", "\n", "\n", "\r\n"), quote: pick(e, `"`, `"`, "'")}
+	return style{prolog: prolog, indent: pick(e, "  ", "    ", "\t"), newline: pick(e, "\n", "\n", "\n",
+		"\r\n"), quote: pick(e, `"`, `"`, "'")}
 }
 
 var (
@@ -113,7 +115,8 @@ var slipsInText = []edit[*typescript]{
 	{"an opening tag is missing", 1, func(t *typescript) { t.rewriteOne(openingTag, func(string) string { return "" }) }},
 	{"a mistyped closing tag", 3, func(t *typescript) {
 		t.rewriteOne(closingTag, func(tag string) string {
-			return pick(t.example, "<"+tag[2:], tag[:len(tag)-1], strings.ToUpper(tag), tag+tag, tag+">", "</ "+tag[2:], tag[:len(tag)-1]+" >")
+			return pick(t.example, "<"+tag[2:], tag[:len(tag)-1], strings.ToUpper(tag), tag+tag, tag+">",
+				"</ "+tag[2:], tag[:len(tag)-1]+" >")
 		})
 	}},
 	{"a bad comment", 2, func(t *typescript) {

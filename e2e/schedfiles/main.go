@@ -25,7 +25,7 @@ type selection struct {
 
 func main() {
 	seeds := flag.String("seeds", "1-100", "seeds and ranges of them, such as 1-70,201")
-	releases := flag.String("releases", strings.Join(lab.Releases(), ","), "Hadoop's releases")
+	releases := flag.String("releases", "", "which releases, with commas or spaces between them (default all)")
 	scheduler := flag.String("scheduler", "", "only the files of this scheduler: capacity or fair")
 	dir := flag.String("dir", "bin/schedfiles", "where the cases go, and results.jsonl")
 	thorough := flag.Bool("thorough", false, "test the judge: fail if a whole start in fresh classes gives another verdict")
@@ -38,7 +38,10 @@ func main() {
 	}
 	seedList, err := lab.ParseSeeds(*seeds)
 	exitOn(err)
-	chosen := selection{seeds: seedList, releases: strings.Split(*releases, ","), scheduler: *scheduler, dir: *dir, thorough: *thorough}
+	chosen := selection{seeds: seedList, releases: lab.Releases(), scheduler: *scheduler, dir: *dir, thorough: *thorough}
+	if *releases != "" {
+		chosen.releases = strings.Fields(strings.ReplaceAll(*releases, ",", " "))
+	}
 	exitOn(run(chosen, *strict))
 }
 

@@ -80,7 +80,8 @@ func (r *result) meetsTarget() bool {
 // table writes the results in Markdown.
 func table(results []result) string {
 	var text strings.Builder
-	text.WriteString("| Release | Seeds | With a refresh | Hadoop refuses | Only Hadoop refuses | Only `check` refuses | The same verdict |\n")
+	text.WriteString("| Release | Seeds | With a refresh | Hadoop refuses | Only Hadoop refuses | Only `check` refuses |")
+	text.WriteString(" The same verdict |\n")
 	text.WriteString("|---|---|--:|--:|--:|--:|--:|\n")
 	for _, r := range results {
 		seeds := fmt.Sprintf("%d to %d", r.First, r.Last)

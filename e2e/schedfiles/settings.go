@@ -100,6 +100,7 @@ func (e *example) misspell(word string) string {
 // mistype returns a value as it may come from a keyboard, a spreadsheet or a template.
 func (e *example) mistype(value string) string {
 	return pick(e, "", " ", " "+value+" ", "\n      "+value+"\n    ", value+"%", `"`+value+`"`, value+",", value+";", value+"\u00a0",
-		strings.ReplaceAll(value, ".", ","), strings.ReplaceAll(value, ",", ", "), strings.ReplaceAll(value, ",", " "), "-"+value, value+"0",
+		strings.ReplaceAll(value, ".", ","), strings.ReplaceAll(value, ",", ", "), strings.ReplaceAll(value, ",", " "), "-"+value,
+		value+"0",
 		value+".0", strings.ToUpper(value), strings.ToLower(value), "{{ value }}", "${undefined}", e.misspell(value))
 }

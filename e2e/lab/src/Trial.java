@@ -153,7 +153,9 @@ public final class Trial implements Function<List<String>, String> {
     YarnAuthorizationProvider.destroy();
     QueueMetrics.clearQueueMetrics();
     DefaultMetricsSystem.setInstance(new MetricsSystemImpl());
-    for (String names : List.of("sourceNames", "mBeanNames")) ((Map<?, ?>) field(field(DefaultMetricsSystem.INSTANCE, names), "map")).clear();
+    for (String names : List.of("sourceNames", "mBeanNames")) {
+      ((Map<?, ?>) field(field(DefaultMetricsSystem.INSTANCE, names), "map")).clear();
+    }
     for (Thread thread : Thread.getAllStackTraces().keySet()) {
       if (thread.getClass().getName().equals("java.util.TimerThread")) cancelTimer(thread);
     }
