@@ -157,7 +157,8 @@ func (l *loader) warnOfMaximums(q *queue) {
 	const roundingError = 0.001
 	inTenths := math.Ceil(10*neededFactor-roundingError) / 10
 	l.problems.Report(problem.UnreachableMaximum, farthest.maximumSetting.Place,
-		"One user can get only %s%% of the maximum of %s%s, because its user-limit-factor is %s. The rest stays idle unless other users take it.",
+		"One user can get only %s%% of the maximum of %s%s, because its user-limit-factor is %s. "+
+			"The rest stays idle unless other users take it.",
 		percent(q.userLimitFactor/float32(neededFactor)), q.path, inPartition(farthest.label), decimal(q.userLimitFactor)).
 		Fix("To let one user reach the maximum, set %s to %s.", l.of(q, "user-limit-factor").key, scheduler.Decimal(inTenths))
 }
