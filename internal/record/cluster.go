@@ -74,18 +74,21 @@ func (c *Cluster) Progress(ctx context.Context) (Progress, error) {
 	}
 }
 
-func (c *Cluster) loadProgress(ctx context.Context, progress *Progress) error {
-	var hasLostWrites bool
-	err := c.read(ctx, func(r *reading) error {
-		return r.each(statement("load_progress"), []any{r.cluster}, func(row *sql.Rows) error {
-			return row.Scan(&progress.Content, &progress.IsBehind, &hasLostWrites)
+func (c *Cluster) loadProgress(ctx context.Context, progress *Progress) (err error) {
+	point, isOpening := c.pointDuringOpening(ctx)
+	if !isOpening {
+		err = c.read(ctx, func(r *reading) error {
+			return r.each(statement("load_progress"), []any{r.cluster}, func(row *sql.Rows) error {
+				return row.Scan(&point.Content, &point.IsBehind, &point.hasLostWrites)
+			})
 		})
-	})
-	if hasLostWrites {
+	}
+	*progress = point.Progress
+	if point.hasLostWrites {
 		c.hasLostWrites.Store(true)
 	}
 	// If the disk cannot be written now, the last process may have been unable to leave word that it was behind.
-	if progress.Content != nil && c.db.writable() == nil {
+	if progress.Content != nil && !isOpening && c.db.writable() == nil {
 		progress.IsBehind = true
 	}
 	return err

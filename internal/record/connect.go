@@ -47,6 +47,8 @@ func (db *DB) connectToFile() error {
 	}
 	cache := fmt.Sprintf("&_pragma=cache_size(-%d)", cmp.Or(db.options.CacheMiB, 1)<<10)
 	p := &pools{writer: openPool(path, writerSettings+cache, 1), readers: openReaders(path)}
+	db.keepEarlyProgress(p)
+	defer db.earlyProgress.Store(nil)
 	if err := db.takeOver(p); err != nil {
 		p.close()
 		return err

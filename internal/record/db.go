@@ -55,6 +55,8 @@ type DB struct {
 	trouble    atomic.Pointer[error]
 	generation atomic.Int64
 	slowReads  interrupter
+	// earlyProgress is set only while the file is being opened.
+	earlyProgress atomic.Pointer[map[string]savedPoint]
 
 	// writing allows one piece of work on the files at a time, and guards the fields below.
 	writing sync.Mutex

@@ -13,5 +13,8 @@ INSERT OR REPLACE INTO progress (cluster, content, has_lost_writes) VALUES (?, ?
 -- name: load_progress
 SELECT content, is_behind, has_lost_writes FROM progress WHERE cluster = ?
 
+-- name: list_progress
+SELECT folder, content, is_behind, has_lost_writes FROM progress JOIN clusters ON key = cluster
+
 -- name: mark_progress_behind
 UPDATE progress SET is_behind = 1
