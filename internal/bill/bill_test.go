@@ -303,6 +303,22 @@ func TestTheCostliestAreThoseOfTheWholeList(t *testing.T) {
 	}
 }
 
+func TestManyApplicationsThatCostNothingAreStillShown(t *testing.T) {
+	s := newSource(t, PriceList{Currency: "EUR", GPUHour: "2"})
+	var readings []record.Reading
+	for number := range mostWholeApplications + 1 {
+		end := april.Add(time.Hour)
+		app := record.Application{ID: fmt.Sprint("application_1_", number), Submitted: april, Launched: april, Finished: end, Outcome: yarn.Succeeded}
+		app.MemoryByteSeconds = float64(number+1) * yarn.MiB
+		readings = append(readings, record.Reading{Application: app, At: end})
+	}
+	s.write(record.Changes{Readings: readings})
+	got := must(s.Overview(t.Context(), queryOf("by=application"), 20))
+	if !got.IsShortened || len(got.Rows) != 20 || got.Rows[0].Keys[0] != fmt.Sprint("application_1_", mostWholeApplications) {
+		t.Errorf("got %+v", got.Report)
+	}
+}
+
 // checkShortened compares the page's report by application with the whole report.
 func checkShortened(t *testing.T, s Source, query Query, ofAnyKey Overview) {
 	query, whole := s.ask(query.With("by", "application"))

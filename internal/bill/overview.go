@@ -79,11 +79,15 @@ func (s Source) addReport(view record.UsageView, query record.UsageQuery, firstR
 	}
 	o.Rows = nil
 	costliest, err := view.CostliestApplications(query, s.Prices.Weights(), o.Total.Applications, firstRows)
-	for _, row := range costliest {
-		o.Rows = append(o.Rows, s.rowOf(row.Keys[:1], row.Tally))
-	}
 	for _, row := range costliest[:min(len(costliest), topCount)] {
 		o.Applications = append(o.Applications, s.rowOf(row.Keys, row.Tally))
+	}
+	if len(costliest) == 0 && err == nil {
+		// Nothing has a cost, as where only GPUs have a price. The table then shows the applications with the most memory.
+		costliest, err = view.CostliestApplications(query, record.Weights{Memory: 1}, o.Total.Applications, firstRows)
+	}
+	for _, row := range costliest {
+		o.Rows = append(o.Rows, s.rowOf(row.Keys[:1], row.Tally))
 	}
 	return err
 }

@@ -6,7 +6,7 @@ import (
 )
 
 // This file writes the sums of days. A day gets sums only by the keys that have few values on that day.
-// So a tag that is unique for each run takes no room. A report reads the hours of a day that lacks its sums.
+// So a tag that is unique for each short run takes no room. A report reads the hours of a day that lacks its sums.
 
 const (
 	hoursPerDay = 24
