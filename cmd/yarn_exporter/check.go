@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
 	"maps"
 	"os"
@@ -83,10 +82,7 @@ func readLive(ctx context.Context, c config.Cluster) (*check.Live, error) {
 
 func printResult(result check.Result, asJSON, isFirst bool) error {
 	if asJSON {
-		encoder := json.NewEncoder(os.Stdout)
-		encoder.SetIndent("", "  ")
-		encoder.SetEscapeHTML(false)
-		return encoder.Encode(result)
+		return report.WriteJSON(os.Stdout, result)
 	}
 	if !isFirst {
 		fmt.Println()

@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
 	"log/slog"
 	"os"
@@ -91,9 +90,7 @@ type printable interface {
 // printReport prints a report, and returns its verdict as an exitCode.
 func printReport(c config.Config, result printable) (err error) {
 	if c.JSON {
-		encoder := json.NewEncoder(os.Stdout)
-		encoder.SetIndent("", "  ")
-		err = encoder.Encode(result)
+		err = report.WriteJSON(os.Stdout, result)
 	} else {
 		_, err = os.Stdout.WriteString(result.Text())
 	}
