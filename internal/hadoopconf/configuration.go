@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"strings"
 
+	"example.com/yarn_exporter.git/internal/redact"
 	"example.com/yarn_exporter.git/internal/textfile"
 )
 
@@ -24,6 +25,8 @@ type Configuration struct {
 	properties map[string]Property
 	// IgnoresEnvironment is set for Hadoop 2, which has no variables of the form ${env.NAME}.
 	IgnoresEnvironment bool
+	// HidesSecrets leaves a variable such as ${ssl.keystore.password} unexpanded, so that no message can quote the secret.
+	HidesSecrets bool
 }
 
 // NewConfiguration applies properties in their order, as Hadoop does.
@@ -50,7 +53,7 @@ func (c Configuration) Written(name string) (Property, bool) {
 	return property, property.Value != ""
 }
 
-// Lookup returns a property with its variables expanded. As in Hadoop, the value is not trimmed, and keeps a variable that is not defined.
+// Lookup returns a property with its variables expanded. As in Hadoop, the value is not trimmed, and an undefined ${NAME} stays in it.
 func (c Configuration) Lookup(name string) (Property, bool) {
 	property, isSet := c.Written(name)
 	property.Value, _ = c.expand(name)
@@ -67,7 +70,8 @@ func (c Configuration) Get(name string) (string, error) {
 	return strings.TrimSpace(value), nil
 }
 
-// expand replaces the variables in a property's value. With an error, it returns the value as far as it is expanded.
+// expand replaces the variables in a property's value. It stops at an undefined variable.
+// If the variables refer to themselves, it returns the value as it is written.
 func (c Configuration) expand(name string) (string, error) {
 	written := c.properties[name].Value
 	value := written
@@ -78,7 +82,7 @@ func (c Configuration) expand(name string) (string, error) {
 		}
 		reference := match[0]
 		replacement, defined := c.variable(match[1])
-		if !defined {
+		if !defined || c.HidesSecrets && isSecret(match[1], replacement) {
 			return value, fmt.Errorf("%s uses %s, which is not defined", name, reference)
 		}
 		if substitutions == maxSubstitutions || len(value) > textfile.MaxBytes {
@@ -104,4 +108,10 @@ func (c Configuration) variable(name string) (value string, defined bool) {
 		return defaultValue, true
 	}
 	return value, defined
+}
+
+// isSecret tells whether a variable holds a secret. A small number does not, even under a name such as token.capacity.
+func isSecret(name, value string) bool {
+	number, isNumber := ParseFloat(value)
+	return redact.IsSecretSetting(name) && (!isNumber || number > 100)
 }

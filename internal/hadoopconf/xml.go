@@ -110,6 +110,8 @@ type document struct {
 	beyondASCII bool
 }
 
+var xmlOneOne = regexp.MustCompile(`^(<\?xml\s+version\s*=\s*["'])1\.1`)
+
 func readDocument(path string) (*document, error) {
 	text, err := textfile.Read(path)
 	if err != nil {
@@ -117,6 +119,8 @@ func readDocument(path string) (*document, error) {
 	}
 	// XML takes a lone carriage return for the end of a line, and the decoder counts only line feeds.
 	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
+	// encoding/xml refuses XML 1.1, which Hadoop reads. The two differ only in rare characters.
+	text = xmlOneOne.ReplaceAllString(text, "${1}1.0")
 	d := &document{path: path, text: text, namespaces: map[string]string{"": ""}}
 	d.decoder = xml.NewDecoder(strings.NewReader(text))
 	d.decoder.CharsetReader = decodeCharset
@@ -218,7 +222,7 @@ func (d *document) explain(err error) string {
 	if innermost := d.unclosed[len(d.unclosed)-1]; innermost != &d.top && isAboutNesting(reason) {
 		reason += fmt.Sprintf(": the <%s> of line %d is not closed", innermost.Name, innermost.Line)
 	}
-	return unknownEntity.ReplaceAllString(reason, "write & as &amp;")
+	return unknownEntity.ReplaceAllString(reason, "write & as &amp;, and use no entity of HTML")
 }
 
 func isAboutNesting(reason string) bool {

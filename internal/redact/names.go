@@ -42,3 +42,9 @@ func mayLeadToValue(name, rest string) bool {
 	}
 	return afterBlanks != "" && strings.IndexByte(`=:%<>-,]\"'`, afterBlanks[0]) >= 0
 }
+
+// IsSecretSetting tells whether the value of a setting with this name would be hidden.
+func IsSecretSetting(name string) bool {
+	line := name + "=anything"
+	return hideSecrets(line) != line
+}

@@ -29,6 +29,7 @@ var defaults = []hadoopconf.Property{
 func (c Cluster) Configuration(properties ...hadoopconf.Property) hadoopconf.Configuration {
 	conf := hadoopconf.NewConfiguration(slices.Concat(defaults, c.Site, properties))
 	conf.IgnoresEnvironment = !c.Release.AtLeast(3, 0)
+	conf.HidesSecrets = true
 	return conf
 }
 
