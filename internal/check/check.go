@@ -59,7 +59,7 @@ func Run(ctx context.Context, path string, options Options) (_ Result, err error
 	c.result.Release = c.cluster.Release.String()
 	c.result.Assumptions = append(c.result.Assumptions, c.file.Assumptions...)
 	if startsWith(&c.file) {
-		c.result.Queues = limitsOf(&c.file)
+		c.result.Queues = limitsOf(&c.file, c.cluster.Leaves)
 	}
 	if c.Live != nil {
 		if err := c.compareWithCluster(path); err != nil {
@@ -90,9 +90,12 @@ func (c *checking) compareWithEarlierFile() error {
 	case err != nil:
 		return fmt.Errorf("--from: %w", err)
 	case !startsWith(&earlier):
-		c.assume("Hadoop refuses %s, so it cannot be in force. Nothing is compared with it.", c.From)
+		c.warnNotCompared("Hadoop refuses %s, so it cannot be in force.")
 		return nil
-	case c.Live == nil && (earlier.Kind == c.file.Kind || c.file.Kind == ""):
+	case earlier.Kind != c.file.Kind && c.file.Kind != "":
+		c.warnNotCompared("%s is for the other scheduler, and a change of the scheduler needs a restart.")
+		return nil
+	case c.Live == nil:
 		c.problems = append(c.problems, c.file.Refresh(earlier.InForce())...)
 	}
 	if startsWith(&c.file) {
@@ -112,6 +115,14 @@ func (c *checking) listedEarlier() []string {
 		return nil
 	}
 	return earlier.Listed
+}
+
+// warnNotCompared warns that the earlier file is of no use. The format takes that file's path.
+func (c *checking) warnNotCompared(format string) {
+	var list problem.List
+	list.Report(problem.NotCompared, hadoopconf.Place{}, format+" Nothing is compared with it.", c.From).
+		Fix("Give --from the file that is in force, or give --yarn.url.")
+	c.problems = append(c.problems, list.All()...)
 }
 
 func (c *checking) setChanges(comparedWith string, changes []compare.Difference) {

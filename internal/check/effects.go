@@ -2,6 +2,7 @@ package check
 
 import (
 	"slices"
+	"strings"
 
 	"example.com/yarn_exporter.git/internal/check/queuefile"
 	"example.com/yarn_exporter.git/internal/detect/waiting"
@@ -57,10 +58,27 @@ func (c *checking) effects(file *queuefile.File) []Effect {
 		effects = append(effects, effectOf(prospect))
 	}
 	effects = append(effects, overLimits(whatIf)...)
+	if !rules.Fair {
+		doubtWithoutQueue(effects, file)
+	}
 	if c.mayHideApplications() {
 		c.assume("Hadoop lists fewer applications than it counts. The effects are only those on the listed applications.")
 	}
 	return effects
+}
+
+// doubtWithoutQueue replaces the effects on applications whose leaf the Capacity scheduler removes. No limit holds for them.
+func doubtWithoutQueue(effects []Effect, file *queuefile.File) {
+	isLeaf := map[string]bool{}
+	for i := range file.Queues {
+		isLeaf[file.Queues[i].Path] = file.Queues[i].Leaf
+	}
+	for i, effect := range effects {
+		if _, isCreated := file.Created(effect.Queue); !isLeaf[effect.Queue] && !isCreated && strings.HasPrefix(effect.Queue, "root.") {
+			effects[i] = Effect{Application: effect.Application, User: effect.User, Queue: effect.Queue, Effect: CannotTell}
+			effects[i].Summary = "Cannot tell: the file removes its queue."
+		}
+	}
 }
 
 // mayHideApplications tells whether most of the running applications are missing from the list.
@@ -78,7 +96,7 @@ func effectOf(p waiting.Prospect) Effect {
 	case waiting.Gains:
 		effect.Effect, summary = Gains, finding.Say("It gets more containers. Today it waits because %s.", p.Because)
 	case waiting.StillWaits:
-		effect.Effect, summary = StillWaits, finding.Say("It waits on, because %s.", p.Because)
+		effect.Effect, summary = StillWaits, finding.Say("It still waits, because %s.", p.Because)
 	case waiting.CannotTell:
 		effect.Effect, summary = CannotTell, finding.Say("Cannot tell: %s.", p.Because)
 	}

@@ -37,6 +37,9 @@ func read(path string, cluster queuefile.Cluster) (queuefile.File, error) {
 	}
 	top := roots[0]
 	if isAllocationFile(top) {
+		if queuesIn(top) > maxQueues {
+			return queuefile.File{}, tooManyQueues(path)
+		}
 		return fair.Read(roots, cluster), nil
 	}
 	properties, err := hadoopconf.Properties(roots, !cluster.Release.AtLeast(2, 10))
@@ -51,12 +54,14 @@ func read(path string, cluster queuefile.Cluster) (queuefile.File, error) {
 		return queuefile.File{}, fmt.Errorf("%s is no scheduler file: it has neither <allocations> nor a property that begins with %s",
 			path, scheduler.CapacityPrefix)
 	}
+	if queuesListedBy(properties, cluster) > maxQueues {
+		return queuefile.File{}, tooManyQueues(path)
+	}
 	return capacity.Read(top, properties, cluster), nil
 }
 
 // isAllocationFile tells whether a file is meant for the FairScheduler, even if its top element is misspelt.
 func isAllocationFile(top *hadoopconf.Element) bool {
-	isQueue := func(e *hadoopconf.Element) bool { return e.Name == "queue" || e.Name == "pool" }
 	return problem.Nearest(top.Name, []string{"allocations"}) != "" || isQueue(top) || slices.ContainsFunc(top.Children, isQueue)
 }
 
@@ -70,3 +75,33 @@ func notXML(syntax *hadoopconf.SyntaxError) queuefile.File {
 		Created:  func(string) (queuefile.Queue, bool) { return queuefile.Queue{}, false },
 	}
 }
+
+// maxQueues is ten times the queues of a very large cluster.
+const maxQueues = 20_000
+
+func tooManyQueues(path string) error {
+	return fmt.Errorf("%s has more than the limit of %d queues", path, maxQueues)
+}
+
+func queuesIn(e *hadoopconf.Element) (count int) {
+	if isQueue(e) {
+		count++
+	}
+	for _, child := range e.Children {
+		count += queuesIn(child)
+	}
+	return count
+}
+
+func queuesListedBy(properties []hadoopconf.Property, cluster queuefile.Cluster) (count int) {
+	conf := cluster.Configuration(properties...)
+	for _, property := range properties {
+		if strings.HasSuffix(property.Name, ".queues") && count <= maxQueues {
+			list, _ := conf.Lookup(property.Name)
+			count += 1 + strings.Count(list.Value, ",")
+		}
+	}
+	return count
+}
+
+func isQueue(e *hadoopconf.Element) bool { return e.Name == "queue" || e.Name == "pool" }

@@ -1,6 +1,8 @@
 package check
 
 import (
+	"slices"
+
 	"example.com/yarn_exporter.git/internal/check/compare"
 	"example.com/yarn_exporter.git/internal/check/problem"
 	"example.com/yarn_exporter.git/internal/check/queuefile"
@@ -92,10 +94,41 @@ func figure(number float64) *float64 {
 	return &number
 }
 
-func limitsOf(file *queuefile.File) []Limits {
-	all := []Limits{}
+// withCreated returns a file's queues, and after each queue those that Hadoop has created under it. leaves has the created leaves' paths.
+func withCreated(file *queuefile.File, leaves []string) (queues []queuefile.Queue) {
+	isKnown := map[string]bool{}
 	for i := range file.Queues {
-		queue := &file.Queues[i]
+		isKnown[file.Queues[i].Path] = true
+	}
+	createdUnder := map[string][]queuefile.Queue{}
+	for _, path := range slices.Sorted(slices.Values(leaves)) {
+		for ; path != "" && !isKnown[path]; path = yarn.ParentQueue(path) {
+			queue, isCreated := file.Created(path)
+			if !isCreated {
+				break
+			}
+			isKnown[path] = true
+			createdUnder[yarn.ParentQueue(path)] = append(createdUnder[yarn.ParentQueue(path)], queue)
+		}
+	}
+	var add func(queuefile.Queue)
+	add = func(queue queuefile.Queue) {
+		queues = append(queues, queue)
+		for _, child := range createdUnder[queue.Path] {
+			add(child)
+		}
+	}
+	for _, queue := range file.Queues {
+		add(queue)
+	}
+	return queues
+}
+
+func limitsOf(file *queuefile.File, createdLeaves []string) []Limits {
+	all := []Limits{}
+	queues := withCreated(file, createdLeaves)
+	for i := range queues {
+		queue := &queues[i]
 		for j := range queue.Shares {
 			all = append(all, limitsIn(queue, &queue.Shares[j], file.Rules.Fair))
 		}

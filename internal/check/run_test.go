@@ -405,3 +405,41 @@ func TestAFileForTheOtherSchedulerIsNotCompared(t *testing.T) {
 		t.Errorf("%+v", result)
 	}
 }
+
+func TestAnEarlierFileThatIsOfNoUseIsAWarning(t *testing.T) {
+	for _, earlier := range []string{"<configuration>", fairXML("")} {
+		result := runOn(t, capacityXML(), Options{From: writeAt(t, filepath.Join(t.TempDir(), "old.xml"), earlier)})
+		if checksOf(result) != "not_compared" || result.Changes != nil {
+			t.Errorf("from %s: got %+v", earlier, result)
+		}
+	}
+}
+
+func TestXMLOneOneIsRead(t *testing.T) {
+	if result := runOn(t, `<?xml version="1.1"?>`+capacityXML(), Options{}); result.Verdict != OK {
+		t.Errorf("got %+v", result.Problems)
+	}
+}
+
+func TestTooManyQueuesAreRefusedAtOnce(t *testing.T) {
+	for _, text := range []string{capacityXML("root.queues=a" + strings.Repeat(",a", maxQueues)), fairXML(strings.Repeat("<queue/>", maxQueues))} {
+		_, err := Run(t.Context(), writeAt(t, filepath.Join(t.TempDir(), "scheduler.xml"), text), Options{})
+		if err == nil || !strings.Contains(err.Error(), "limit of 20000 queues") {
+			t.Errorf("got %v", err)
+		}
+	}
+}
+
+func TestCreatedQueuesHaveLimitsAfterTheirParent(t *testing.T) {
+	text := capacityXML("root.a.auto-queue-creation-v2.enabled=true")
+	cluster := queuefile.Cluster{Release: queuefile.Newest, Leaves: []string{"root.a.y", "root.a.x.1", "root.a.x.2"}}
+	file, err := Read(writeAt(t, filepath.Join(t.TempDir(), "scheduler.xml"), text), cluster)
+	var got []string
+	for _, limits := range limitsOf(&file, cluster.Leaves) {
+		got = append(got, fmt.Sprint(limits.Queue, "=", *limits.GuaranteedRatio))
+	}
+	want := "root=1 root.a=0.5 root.a.x=0.25 root.a.x.1=0.125 root.a.x.2=0.125 root.a.y=0.25 root.default=0.5"
+	if strings.Join(got, " ") != want || err != nil {
+		t.Errorf("got %v, %v", got, err)
+	}
+}

@@ -33,7 +33,8 @@ func (f *clusterFlags) declare(app *kingpin.Application, c *Cluster) {
 	app.Flag("yarn.url", "A ResourceManager's web address. For an HA cluster, repeat the flag for each ResourceManager.").
 		PlaceHolder("URL").StringsVar(&f.urlLists)
 	app.Flag("hadoop.conf-dir", "The directory that holds yarn-site.xml. "+
-		"Default: $YARN_CONF_DIR, $HADOOP_CONF_DIR, $HADOOP_HOME/etc/hadoop or /etc/hadoop/conf.").
+		"Default: $YARN_CONF_DIR, $HADOOP_CONF_DIR, $HADOOP_HOME/etc/hadoop or /etc/hadoop/conf. "+
+		"For the command check, the default is only the directory of the file.").
 		PlaceHolder("DIR").StringVar(&c.ConfDir)
 	app.Flag("hadoop.scheduler-file", "The capacity-scheduler.xml or fair-scheduler.xml that should be in force. "+
 		"The server compares it with the live settings. Default: the file in Hadoop's configuration directory, if that is read.").

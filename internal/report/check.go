@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"example.com/yarn_exporter.git/internal/check"
@@ -53,6 +54,8 @@ func verdictSentence(r check.Result) string {
 	case r.Hidden > 0:
 		// A hidden problem may be one for which Hadoop refuses the file.
 		sentence = fmt.Sprintf("for Hadoop %s, the checks that are on give %s", r.Release, warnings)
+	case slices.ContainsFunc(r.Problems, func(p check.Problem) bool { return p.Check == problem.NeedsSite.ID }):
+		sentence = fmt.Sprintf("whether Hadoop %s takes it depends on yarn-site.xml; %s", r.Release, warnings)
 	case r.Verdict == check.Warning:
 		sentence = fmt.Sprintf("Hadoop %s takes it, with %s", r.Release, warnings)
 	default:

@@ -158,6 +158,8 @@ func TestWarningsNameTheFix(t *testing.T) {
 		{text: two + "root.a.node-locality-delay=2", want: "misplaced_setting", says: prefix + "node-locality-delay"},
 		{text: two + "root.a.leaf-queue-template.capacity=2", want: "misplaced_setting", says: "enabled", only: "3.3-3.5"},
 		{text: two + "root.defualt.state=RUNNING", want: "unlisted_queue", says: "root.default?"},
+		{text: two + `mapping-rule-json={"rules":[]}`, want: "ignored_value", says: "format to json", only: "3.4-3.5"},
+		{text: two + "mapping-rule-format=json; queue-mappings=u:bob:a", want: "ignored_value", says: "format to legacy", only: "3.4-3.5"},
 		{text: two + "root.gone.state=STOPPED", only: "3.3-3.5"},
 		{text: two + "root.a.disable_preemption=yes", want: "ignored_value", says: "true or false"},
 		{text: two + "root.a.maximum-capacity=40", want: "ignored_value", says: "never gets its guarantee", only: "3.4-3.5"},
@@ -200,8 +202,9 @@ func TestWithoutTheSiteARefusalThatItCanLiftIsAWarning(t *testing.T) {
 
 func TestAVariableIsNeverQuotedExpanded(t *testing.T) {
 	t.Setenv("QUEUE_SECRET", "hunter2")
-	file := readText(two+"root.a.capacity=${env.QUEUE_SECRET}; root.a.ordering-policy=${env.QUEUE_SECRET}", clusterOf(t, "3.5"))
-	if text := fmt.Sprint(file.Problems); strings.Contains(text, "hunter2") || len(file.Problems) != 2 {
+	file := readText(two+"root.a.capacity=${env.QUEUE_SECRET}; root.a.ordering-policy=${env.QUEUE_SECRET}; "+
+		"queue-mappings=${yarn.db.password}; yarn.db.password=hunter2; root.a.queues=${env.QUEUE_SECRET}", clusterOf(t, "3.5"))
+	if text := fmt.Sprint(file.Problems); strings.Contains(text, "hunter2") || len(file.Problems) < 3 {
 		t.Errorf("got %s", text)
 	}
 }
@@ -218,6 +221,8 @@ func TestARefreshRefusesMoreThanAStart(t *testing.T) {
 		{old: two + "root.a.state=STOPPED", text: two + split},
 		{old: two, text: two + "root.a.maximum-allocation-mb=4096", want: "refresh_refused"},
 		{old: two + split, text: two + split + "root.a.auto-create-child-queue.enabled=true", want: "refresh_refused", span: "3.3-3.5"},
+		{old: two + "root.default.capacity=1w; root.a.capacity=7w", text: two, want: "needs_restart", span: "3.4-3.5"},
+		{old: two + "root.default.capacity=1w; root.a.capacity=1w", text: two},
 		{old: two + "root.a.state=STOPPED", text: two, want: "needs_restart"},
 		{old: two, text: two + "resource-calculator=" + dominantCalculator, want: "needs_restart"},
 	} {
@@ -272,6 +277,20 @@ func TestLimitsFollowTheSizeOfTheCluster(t *testing.T) {
 			if got := describeLimits(q); want != "" && got != want {
 				t.Errorf("%s: got %s, want %s", c.text, got, want)
 			}
+		}
+	}
+}
+
+func TestALeafThatGoesAwayMustBeEmpty(t *testing.T) {
+	cluster := clusterOf(t, "3.4")
+	old := readText(two, cluster)
+	file := readText("root.queues=default; root.default.capacity=100; root.a.state=STOPPED", cluster)
+	for count, want := range map[float64]string{0: "", 2: "busy_queue_removed"} {
+		inForce := old.InForce()
+		inForce.Queues[2].ActiveApplications = count
+		inForce.Queues[2].InactiveApplications = 0
+		if got := file.Refresh(inForce); idsOf(got, problem.Warning) != want || problem.Refused(got) {
+			t.Errorf("with %v applications: got %+v", count, got)
 		}
 	}
 }

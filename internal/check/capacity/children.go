@@ -178,9 +178,14 @@ func (l *loader) refuseSum(parent *queue, children []*queue, label string) {
 		return
 	}
 	sum := sumOfCapacities(children, label)
-	remedy := fmt.Sprintf("Add %s to them in all.", percent(1-sum))
+	remedy := fmt.Sprintf("Change them so that they add up to 100. They need %s more.", percent(1-sum))
 	if sum > 1 {
-		remedy = fmt.Sprintf("Take %s from them in all.", percent(sum-1))
+		remedy = fmt.Sprintf("Change them so that they add up to 100. They have %s too much.", percent(sum-1))
+	}
+	for _, child := range slices.Backward(children) {
+		if missing := l.ofLabel(child, label, "capacity"); !missing.isSet && sum < 1 {
+			remedy = fmt.Sprintf("Set %s. The children need %s more.", missing.key, percent(1-sum))
+		}
 	}
 	if sum == 0 && label != "" {
 		remedy = fmt.Sprintf("Share out 100 in each child's %s.%s.capacity, or remove every setting of that label.", labelsName, label)

@@ -82,13 +82,23 @@ func (l *loader) readMappingsOfFormat() []mapping {
 	format := l.global("mapping-rule-format")
 	switch {
 	case !format.isSet || format.value == "legacy":
+		l.warnOfOtherFormat(l.global("mapping-rule-json").or(l.global("mapping-rule-json-file")), "json")
 		return append(l.readUserMappings(), l.readNameMappings()...)
 	case format.value == "json":
+		l.warnOfOtherFormat(l.global("queue-mappings").or(l.setting(rulesKey+".app-name")), "legacy")
 		return l.readJSONMappings()
 	}
 	l.problems.Report(problem.Placement, format.Place, "%s, which is no format of mappings.", format).
 		Fix("Write legacy or json, in lower case and with no spaces around it.")
 	return nil
+}
+
+// warnOfOtherFormat warns of mappings in the format that is not chosen.
+func (l *loader) warnOfOtherFormat(mappings setting, format string) {
+	if hadoopconf.Trim(mappings.value) != "" {
+		l.problems.Report(problem.IgnoredValue, mappings.Place, "Hadoop ignores %s, because mapping-rule-format is not %s.",
+			mappings.name(), format).Fix("Set %smapping-rule-format to %s, or remove these mappings.", prefix, format)
+	}
 }
 
 // listEntries splits a list at commas. From Hadoop 3, a line break separates entries too.

@@ -8,6 +8,7 @@ import (
 	"example.com/yarn_exporter.git/internal/check/queuefile"
 	"example.com/yarn_exporter.git/internal/hadoopconf"
 	"example.com/yarn_exporter.git/internal/scheduler"
+	"example.com/yarn_exporter.git/internal/words"
 	"example.com/yarn_exporter.git/internal/yarn"
 )
 
@@ -86,6 +87,7 @@ func (r refresher) checkOldQueue(old *yarn.Queue) {
 	if q != nil && q.creation == listedInFile {
 		r.checkConversion(old, q)
 		r.checkLargestContainer(old, q)
+		r.checkOldWeight(old, q)
 		return
 	}
 	if named := r.byName[nameOf(old.Path)]; len(named) > 0 && !r.since(3, 3) {
@@ -97,6 +99,17 @@ func (r refresher) checkOldQueue(old *yarn.Queue) {
 	if old.State != stopped && !r.isStoppedInFile(old.Path) {
 		r.found.Report(problem.RefreshRefused, r.placeOfRemoval(old.Path), "The queue %s is removed, and it is %s.", old.Path, old.State).
 			Fix("%s", r.stopFirst(old.Path))
+		return
+	}
+	r.checkIsEmpty(old)
+}
+
+// checkIsEmpty warns of a leaf that goes away while it has applications. Hadoop allows that if the same file stops the leaf.
+func (r refresher) checkIsEmpty(old *yarn.Queue) {
+	if count := old.ActiveApplications + old.InactiveApplications; old.Leaf && count > 0 {
+		r.found.Report(problem.BusyQueueRemoved, r.placeOfRemoval(old.Path),
+			"The leaf %s goes away while it has %s. Hadoop takes that, and leaves them without a queue.",
+			old.Path, words.Count(int(count), "application", "applications")).Fix("%s", r.stopFirst(old.Path))
 	}
 }
 
@@ -126,6 +139,8 @@ func (r refresher) checkConversion(old *yarn.Queue, q *queue) {
 	case old.Leaf && q.kind != leafQueue && !isStopped:
 		r.found.Report(problem.RefreshRefused, r.of(q, "queues").Place, "The leaf %s becomes a parent, and it is %s.", q.path, old.State).
 			Fix("%s", r.stopFirst(q.path))
+	case old.Leaf && q.kind != leafQueue:
+		r.checkIsEmpty(old)
 	case !old.Leaf && autoCreationOf(old) != "" && wasManaged != (q.kind == managedQueue):
 		r.found.Report(problem.RefreshRefused, r.of(q, "auto-create-child-queue.enabled").Place,
 			"The parent %s has auto-create-child-queue.enabled switched on or off, which a refresh cannot do.", q.path).
@@ -151,50 +166,4 @@ func (r refresher) checkLargestContainer(old *yarn.Queue, q *queue) {
 				Fix("Keep the old value, or restart the ResourceManager.")
 		}
 	}
-}
-
-// checkState follows a queue's state through the refresh. A queue that is not running starts only if the file says RUNNING.
-func (r refresher) checkState(q *queue) {
-	old := r.old[q.path]
-	r.states[q] = q.state
-	if old == nil || old.State == running || old.State == "" || old.Leaf != (q.kind == leafQueue) || q.state == stopped {
-		return
-	}
-	s := r.of(q, "state")
-	switch {
-	case !s.isSet:
-		r.states[q] = stopped
-		r.found.Report(problem.NeedsRestart, s.Place,
-			"The queue %s is %s, and stays so after a refresh, because the file gives it no state.",
-			q.path, old.State).Fix("Set %s to RUNNING.", s.key)
-	case !q.isRoot() && r.states[q.parent] == stopped:
-		r.found.Report(problem.RefreshRefused, s.Place, "%s, and the parent %s stays stopped.", s, q.parent.path).
-			Fix("Set %s to RUNNING too.", r.of(q.parent, "state").key)
-	}
-}
-
-// checkWithNodes repeats the checks whose result can differ from that at a start.
-func (r refresher) checkWithNodes(q *queue) {
-	r.checkAmounts(r.found, q, r.cluster.Sizes)
-	if !r.legacyMode {
-		return
-	}
-	r.checkSumOfAmounts(r.found, q, r.cluster.Sizes)
-	old := r.old[q.path]
-	if !r.since(3, 4) || q.kind != parentQueue || old == nil || old.Leaf {
-		return
-	}
-	if r.modeOf(inOrderOfRefresh(q.children), q.shares) == mixedMode {
-		r.refuseMixedChildren(r.found, q)
-	}
-	if len(q.children) == 0 && !q.isRoot() && r.modeOf([]*queue{q}, q.shares) == absoluteMode {
-		r.found.Report(problem.RefreshRefused, q.shares[0].capacitySetting.Place,
-			"The parent %s has an amount and no children, which Hadoop takes only at a start.", q.path).
-			Fix("Give it a percentage or a weight, or set %slegacy-queue-mode.enabled to false.", prefix)
-	}
-}
-
-// inOrderOfRefresh returns children in the order in which a refresh checks them: that of a Java hash map of their paths.
-func inOrderOfRefresh(children []*queue) []*queue {
-	return hadoopconf.InHashOrder(children, func(q *queue) string { return q.path })
 }

@@ -134,7 +134,8 @@ func (l *loader) siteCheck(check problem.Check) (_ problem.Check, doubt string) 
 	if l.cluster.SiteKnown {
 		return check, ""
 	}
-	return problem.NeedsSite, " No yarn-site.xml was found, so Hadoop's default was assumed. With that default, Hadoop refuses the file."
+	return problem.NeedsSite, " That is Hadoop's default, with which it refuses the file. " +
+		"No yarn-site.xml was found: give --hadoop.conf-dir to use the cluster's own."
 }
 
 func (l *loader) usesEnvironment() bool {

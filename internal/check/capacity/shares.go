@@ -146,6 +146,10 @@ func (l *loader) capacityRemedy(s setting) string {
 	switch {
 	case value != s.value && l.isNoPercentage(value):
 		return "Remove the spaces and line breaks around the value."
+	case strings.Contains(value, "\u00a0"):
+		return "Remove the no-break space."
+	case strings.HasSuffix(value, "W") && l.since(3, 4):
+		return "Write a weight with a small w."
 	case isWeight(value) && strings.HasSuffix(s.key, "maximum-capacity"):
 		return plain + ". A maximum cannot be a weight."
 	case isWeight(value) && !l.since(3, 4):
@@ -155,7 +159,7 @@ func (l *loader) capacityRemedy(s setting) string {
 	case strings.ContainsAny(value, "[="):
 		return "Write an amount on one line, as [memory=4096,vcores=4]."
 	}
-	return plain + ", with no % sign."
+	return plain + ": with a point, and with no % sign."
 }
 
 func (l *loader) percentageInRange(s setting, fallback float32) float32 {

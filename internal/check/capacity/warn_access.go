@@ -71,8 +71,12 @@ func (l *loader) warnOfACLs() {
 		}
 	}
 	for _, v := range all {
-		l.problems.Report(problem.VoidACL, v.first.Place, "These ACLs keep nobody out, because %s lets everybody in: %s.",
-			v.open.name(), words.Few(v.queues)).Fix("Set %s to one space, or to your administrators. "+
+		why := v.open.name() + " lets everybody in"
+		if !v.open.isSet {
+			why = v.open.name() + " is missing or empty, which lets everybody in"
+		}
+		l.problems.Report(problem.VoidACL, v.first.Place, "These ACLs keep nobody out, because %s: %s.",
+			why, words.Few(v.queues)).Fix("Set %s to one space, or to your administrators. "+
 			"Each queue that everybody may use then needs * in its own %s.", v.open.key, submitACL)
 	}
 }

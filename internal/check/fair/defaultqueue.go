@@ -72,7 +72,7 @@ func (l *loader) warnOfRejection(r *rule, someArePlaced bool) {
 	case l.declared[defaultPath] != nil && listed != nil && listed.leaf:
 		l.Report(problem.NoDefaultQueue, r.element.Place, "%s is rejected, although root.default exists. "+
 			`The rule specified passes over the name "default".`, jobWithoutQueue(someArePlaced)).
-			Fix(`Let such jobs name root.default in full. Or write <rule name="default"/> here, so that no job is rejected.`)
+			Fix(`Write <rule name="default"/> here, so that no job is rejected. Or let every job name its queue, as in root.default.`)
 	case !someArePlaced:
 		l.Report(problem.NoDefaultQueue, r.element.Place, "A job that names no queue is rejected by this rule.").
 			Fix(`Write <rule name="default" queue="NAME"/> in its place, unless every job must name its queue.`)

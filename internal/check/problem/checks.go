@@ -41,6 +41,8 @@ var (
 	NoDefaultQueue     = Check{"no_default_queue", Warning}
 	VoidACL            = Check{"void_acl", Warning}
 	NeedsSite          = Check{"needs_site", Warning}
+	NotCompared        = Check{"not_compared", Warning}
+	BusyQueueRemoved   = Check{"busy_queue_removed", Warning}
 	NeedsRestart       = Check{"needs_restart", Warning}
 	RestartKills       = Check{"restart_kills", Warning}
 	JobNoLongerFits    = Check{"job_no_longer_fits", Warning}
@@ -52,6 +54,7 @@ func Checks() []Check {
 		BadXML, BadValue, QueueTree, CapacitySum, MixedModes, AboveMaximum, QueueState, LabelAccess, ContainerSize, Placement,
 		AutoCreation, UnknownClass, MissingFile, LeafOnlySetting, RefreshRefused,
 		UnknownSetting, MisplacedSetting, UnlistedQueue, RepeatedSetting, IgnoredValue, AMShare, LabelWithoutRoot, UnusableQueue,
-		UnreachableMaximum, NoDefaultQueue, VoidACL, NeedsSite, NeedsRestart, RestartKills, JobNoLongerFits,
+		UnreachableMaximum, NoDefaultQueue, VoidACL, NeedsSite, NotCompared, BusyQueueRemoved,
+		NeedsRestart, RestartKills, JobNoLongerFits,
 	}
 }
