@@ -124,7 +124,7 @@ func (f *capacityFile) drawReservations() {
 	f.drawOptions(reservationOptions, q.set)
 }
 
-// nameOf writes a queue as a mapping may name it.
+// nameOf returns a name by which a mapping can refer to a queue.
 func (f *capacityFile) nameOf(q *queue) string {
 	if f.knows("3") && f.oneIn(2) {
 		return q.path()

@@ -14,7 +14,7 @@ func DrainAdvice(host string) finding.Sentence {
 		"and run: yarn rmadmin -refreshNodes -g 3600 -server", finding.Node(host))
 }
 
-// WithOneUserCaution puts a caution before the remedy for a node. It is for a node on which only one user's work fails.
+// WithOneUserCaution returns the remedy for a node on which only one user's work fails. A caution stands before that remedy.
 func WithOneUserCaution(user string, remedy finding.Sentence) finding.Sentence {
 	return finding.Say("All of them are %s's. If they fail on other nodes too, or the message names a path that the job sets, "+
 		"the job is at fault and the node is not. Otherwise: %s", finding.User(user), remedy)

@@ -27,8 +27,9 @@ func queueChanges() table {
 		each:      always(),
 		families: []family[T]{
 			{
-				name:  "yarn_queues_changed_timestamp_seconds",
-				help:  "When the exporter last noticed that queues were added, removed or given other settings. Absent until the first change.",
+				name: "yarn_queues_changed_timestamp_seconds",
+				help: "When the exporter last noticed that queues were added, removed or given other settings. " +
+					"Absent until the first change.",
 				from:  "/scheduler",
 				value: func(s T) float64 { return valueIf(!s.QueuesChanged.IsZero(), timestamp(s.QueuesChanged)) },
 			},

@@ -46,7 +46,8 @@ func (d *detector) Report(in detect.Input, out *detect.Output) {
 		return
 	case file.Err != nil && file.IsNamed:
 		reason := finding.Say("the scheduler's file cannot be judged: %s", finding.Quote(file.Err.Error()))
-		out.AddBlindSpot(finding.SchedulerFile.Check(), reason, "Correct --hadoop.scheduler-file, or let the exporter's user read the file.")
+		out.AddBlindSpot(finding.SchedulerFile.Check(), reason,
+			"Correct --hadoop.scheduler-file, or let the exporter's user read the file.")
 		return
 	case file.Loaded == nil:
 		return
