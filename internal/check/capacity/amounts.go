@@ -163,12 +163,18 @@ func (l *loader) inheritMaxAmount(q *queue, s *share) {
 	}
 }
 
-// checkAmounts compares a queue's amounts with each other, and with its parent's. The sizes are nil at a start.
-func (l *loader) checkAmounts(problems *problem.List, q *queue, sizes map[string]yarn.Resources) {
-	var cluster yarn.Resources
-	for _, size := range sizes {
-		cluster = cluster.Plus(size)
+// wholeCluster returns the sum of the partitions whose size is known.
+func (l *loader) wholeCluster() (sum yarn.Resources) {
+	for _, size := range l.cluster.Sizes {
+		if yarn.Known(size.Memory + size.VCores) {
+			sum = sum.Plus(size)
+		}
 	}
+	return sum
+}
+
+// checkAmounts compares a queue's amounts with each other, and with its parent's. The cluster is empty at a start.
+func (l *loader) checkAmounts(problems *problem.List, q *queue, cluster yarn.Resources) {
 	for _, s := range q.shares {
 		parentMax := maxAmountOf(q.parent, s.label)
 		if parentMax.Any() && l.compare(s.maxAmount, parentMax, cluster) > 0 {

@@ -294,3 +294,17 @@ func TestALeafThatGoesAwayMustBeEmpty(t *testing.T) {
 		}
 	}
 }
+
+// The figure is the one that Hadoop 3.4.1 shows for this cluster. The partitions' own dominant resources would give 1669.
+func TestTheDominantResourceIsThatOfTheWholeCluster(t *testing.T) {
+	cluster := clusterOf(t, "3.4")
+	cluster.Sizes = map[string]yarn.Resources{
+		yarn.DefaultPartition: {Memory: 111920 * yarn.MiB, VCores: 82},
+		"fast":                {Memory: 62768 * yarn.MiB, VCores: 30},
+	}
+	file := readText("resource-calculator="+dominantCalculator+"; maximum-applications=5000; root.queues=a; "+
+		"root.a.capacity=[memory=37381,vcores=27]; root.a.accessible-node-labels.fast.capacity=[memory=20901,vcores=9]", cluster)
+	if got := file.Queues[1].MaxApplications; got != 1664 {
+		t.Errorf("got %v applications, want 1664", got)
+	}
+}

@@ -47,8 +47,10 @@ func (l *loader) divideInLegacyMode(parent *queue, children []childShare, size y
 // giveAmount gives a queue its amount. If the parent has less than all children want together, each gets less in proportion.
 func (l *loader) giveAmount(parent *queue, s *share, ofAllChildren, size yarn.Resources) {
 	above := limitsOf(parent, s.label)
+	// Hadoop finds the dominant resource from the whole cluster here, and not from the partition.
+	cluster := l.wholeCluster().Max(size)
 	s.guaranteed = s.minAmount
-	if l.compare(above.guaranteed, ofAllChildren, size) < 0 {
+	if l.compare(above.guaranteed, ofAllChildren, cluster) < 0 {
 		s.guaranteed = l.amountOf(func(r scheduler.Resource) float64 {
 			if countOf(ofAllChildren, r) == 0 {
 				return 0
@@ -63,7 +65,7 @@ func (l *loader) giveAmount(parent *queue, s *share, ofAllChildren, size yarn.Re
 	if s.maxAmount.Any() && l.compare(s.maxAmount, s.max, size) <= 0 {
 		s.max = s.maxAmount
 	}
-	l.deriveRatios(s, above, size)
+	l.deriveRatios(s, above, cluster)
 }
 
 // deriveRatios works out the ratios from the amounts, by the dominant resource.

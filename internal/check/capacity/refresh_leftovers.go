@@ -54,7 +54,7 @@ func (r refresher) checkState(q *queue) {
 
 // checkWithNodes repeats the checks whose result can differ from that at a start.
 func (r refresher) checkWithNodes(q *queue) {
-	r.checkAmounts(r.found, q, r.cluster.Sizes)
+	r.checkAmounts(r.found, q, r.wholeCluster())
 	if !r.legacyMode {
 		return
 	}

@@ -49,7 +49,7 @@ func (l *loader) readShares(q *queue) {
 		l.inheritMaxAmount(q, s)
 	}
 	l.decideAbsolute(q)
-	l.checkAmounts(l.problems, q, nil)
+	l.checkAmounts(l.problems, q, yarn.Resources{})
 }
 
 func (l *loader) readShare(q *queue, label string) *share {
