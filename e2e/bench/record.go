@@ -262,7 +262,8 @@ func measureFullSizeWithRecord(t *table, stateDir string) {
 	var querySeconds float64
 	querying.Go(func() {
 		for !done.Load() {
-			querySeconds = medianSeconds(1, asking(p.url+"/api/v1/usage?by=tag:team", `"tag:team": "7"`))[0]
+			// No sums are kept for a tag with a second key, so this query reads every hour of the year.
+			querySeconds = medianSeconds(1, asking(p.url+"/api/v1/usage?by=tag:team,type", `"tag:team": "7"`))[0]
 		}
 	})
 	querying.Go(func() {
