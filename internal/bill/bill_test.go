@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"net/url"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -346,5 +347,41 @@ func TestUsageThatOutlivesItsApplicationsStillAddsUp(t *testing.T) {
 	overview := must(s.Overview(t.Context(), queryOf("from=2026-04-01&to=2026-04-03&user=alice"), 0))
 	if overview.Total.Cost.String() != "48" || !overview.LacksApplications || len(overview.Applications) > 0 {
 		t.Errorf("%+v", overview)
+	}
+}
+
+func TestTheFirstPageByJobIsThatOfTheWholeReport(t *testing.T) {
+	s := newSource(t, PriceList{})
+	random := rand.New(rand.NewPCG(5, 6))
+	var readings []record.Reading
+	for number := range 1500 {
+		start := april.Add(time.Duration(random.IntN(16*86400)-8*86400) * time.Second)
+		end := start.Add(time.Duration(1+random.IntN(5*3600)) * time.Second)
+		name := fmt.Sprintf("job-%c%c", 'a'+number%15, 'a'+number/15%10)
+		if number%4 == 0 {
+			name = "once " + strings.Repeat("x", number%97) + " " + strings.Repeat("y", number/97) // Most of these become one-offs.
+		}
+		app := record.Application{
+			ID: fmt.Sprint("application_1_", number), User: fmt.Sprint("user", random.IntN(2)), Name: name, Type: "SPARK",
+			Submitted: start, Launched: start, Finished: end, Outcome: yarn.Succeeded,
+			Amounts: record.Amounts{MemoryByteSeconds: random.ExpFloat64() * 1e9 * yarn.MiB, VCoreSeconds: random.ExpFloat64() * 1e5},
+		}
+		readings = append(readings, record.Reading{Application: app, At: end})
+	}
+	s.write(record.Changes{Readings: readings, ReadUntil: april.AddDate(0, 2, 0)})
+	isSame := func(a, b Row) bool { return slices.Equal(a.Keys, b.Keys) && same(a.Tally, b.Tally) }
+	for _, text := range []string{"from=2026-04-01&to=2026-04-08", "month=2026-04&time_zone=Asia/Kolkata", "from=2026-04-02&to=2026-04-08&user=user1"} {
+		for _, firstRows := range []int{3, 15} {
+			query := queryOf(text + "&by=job")
+			got, whole := must(s.Overview(t.Context(), query, firstRows)), must(s.Overview(t.Context(), query, 0))
+			if len(got.shownJobs) != firstRows || !got.Before.HasRows || !slices.EqualFunc(got.Jobs, whole.Jobs, isSame) {
+				t.Fatalf("%s: got %v for %v, want %v", text, got.Jobs, got.shownJobs, whole.Jobs)
+			}
+			for _, row := range got.InOrderOfCost(query.By)[:firstRows] {
+				if before := got.Before.RowWith(row.Keys); !isSame(before, whole.Before.RowWith(row.Keys)) {
+					t.Errorf("%s: %v had %v before", text, row.Keys, before)
+				}
+			}
+		}
 	}
 }

@@ -27,6 +27,10 @@ type Overview struct {
 	Jobs, Applications []Row
 	// IsShortened is set if Rows has only the costliest applications. They do not add up to Total, and each cost is rounded by itself.
 	IsShortened bool
+
+	// shownJobs is set for the first page of a long report by job. No job on a later page weighs more than heaviestOtherJob.
+	shownJobs        []string
+	heaviestOtherJob float64
 }
 
 // Bar is the usage within a part of the range.
@@ -50,11 +54,13 @@ type Comparison struct {
 
 // Overview returns the cluster's report, with all that the page shows beside it.
 // A long report by application is shortened to its firstRows costliest rows, unless firstRows is 0.
+// Of a long report by job, only those rows are compared with the period before.
 func (s Source) Overview(ctx context.Context, query Query, firstRows int) (o Overview, err error) {
 	err = s.Record.ViewUsage(ctx, func(view record.UsageView) error {
 		if err := s.addReport(view, query.UsageQuery, firstRows, &o); err != nil {
 			return err
 		}
+		s.noteShownJobs(query.UsageQuery, firstRows, &o)
 		for _, add := range []func(record.UsageView, record.UsageQuery, *Overview) error{s.addBars, s.addComparison, s.addCostliest} {
 			if err := add(view, query.UsageQuery, &o); err != nil {
 				return err
@@ -121,7 +127,7 @@ func (s Source) addComparison(view record.UsageView, query record.UsageQuery, o 
 	if !c.HasRows {
 		query.By = nil
 	}
-	report, err := s.reportToCompare(view, query)
+	report, err := s.reportToCompare(view, query, o.shownJobs)
 	c.Report = report
 	c.IsFair = len(c.Gaps) == 0 && !slices.ContainsFunc(o.Gaps, func(gap record.Gap) bool { return !o.IsUnreadEnd(gap) })
 	o.Before = c
@@ -129,13 +135,13 @@ func (s Source) addComparison(view record.UsageView, query record.UsageQuery, o 
 }
 
 // reportToCompare returns a whole total. Its rows have only the resources and no cost, because a row shows no other change.
-func (s Source) reportToCompare(view record.UsageView, query record.UsageQuery) (Report, error) {
+func (s Source) reportToCompare(view record.UsageView, query record.UsageQuery, onlyJobs []string) (Report, error) {
 	report, err := s.totalOf(view, query)
 	if err != nil || len(query.By) == 0 {
 		return report, err
 	}
 	query.OnlyResources = true
-	rows, err := view.Rows(query)
+	rows, err := rowsOf(view, query, onlyJobs)
 	report.Rows = make([]Row, len(rows))
 	for i, row := range rows {
 		report.Rows[i] = Row{Keys: row.Keys, Tally: row.Tally}
@@ -156,7 +162,13 @@ func (s Source) addCostliest(view record.UsageView, query record.UsageQuery, o *
 	weights := s.Prices.Weights()
 	query.By = []string{"user", record.JobKey}
 	query.OnlyResources = true
-	jobs, err := view.Rows(query)
+	jobs, err := rowsOf(view, query, o.shownJobs)
+	jobs = weights.Heaviest(jobs, topCount)
+	// One user's part of a job weighs at most as much as the whole job. So a job that is not shown can matter only in this case.
+	mayLackAJob := o.shownJobs != nil && (len(jobs) < topCount || weights.Of(jobs[topCount-1].Tally) <= o.heaviestOtherJob)
+	if mayLackAJob && err == nil {
+		jobs, err = view.Rows(query)
+	}
 	for _, job := range weights.Heaviest(jobs, topCount) {
 		o.Jobs = append(o.Jobs, s.rowOf(job.Keys, job.Tally))
 	}
@@ -168,4 +180,26 @@ func (s Source) addCostliest(view record.UsageView, query record.UsageQuery, o *
 		o.Applications = append(o.Applications, s.rowOf(application.Keys, application.Tally))
 	}
 	return err
+}
+
+// noteShownJobs notes the jobs on the first page of a long report by job, so that the further queries can leave out the other jobs.
+func (s Source) noteShownJobs(query record.UsageQuery, firstRows int, o *Overview) {
+	// fewPages is the length of a report up to which it is as quick to read all jobs again.
+	const fewPages = 5
+	if firstRows == 0 || len(o.Rows) <= fewPages*firstRows || !slices.Equal(query.By, []string{record.JobKey}) {
+		return
+	}
+	rows := o.InOrderOfCost(query.By)
+	for _, row := range rows[:firstRows] {
+		o.shownJobs = append(o.shownJobs, row.Keys[0])
+	}
+	o.heaviestOtherJob = s.Prices.Weights().Of(rows[firstRows].Tally)
+}
+
+// rowsOf returns the rows of some jobs, or all rows if onlyJobs is nil.
+func rowsOf(view record.UsageView, query record.UsageQuery, onlyJobs []string) ([]record.UsageRow, error) {
+	if onlyJobs == nil {
+		return view.Rows(query)
+	}
+	return view.RowsOfJobs(query, onlyJobs)
 }
