@@ -7,7 +7,6 @@ import (
 	"math/rand/v2"
 	"net/url"
 	"slices"
-	"strings"
 	"testing"
 	"time"
 
@@ -358,8 +357,8 @@ func TestTheFirstPageByJobIsThatOfTheWholeReport(t *testing.T) {
 		start := april.Add(time.Duration(random.IntN(16*86400)-8*86400) * time.Second)
 		end := start.Add(time.Duration(1+random.IntN(5*3600)) * time.Second)
 		name := fmt.Sprintf("job-%c%c", 'a'+number%15, 'a'+number/15%10)
-		if number%4 == 0 {
-			name = "once " + strings.Repeat("x", number%97) + " " + strings.Repeat("y", number/97) // Most of these become one-offs.
+		if number%3 == 0 {
+			name = fmt.Sprintf("once-%c%c%c", 'g'+number%20, 'g'+number/20%20, 'g'+number/400) // Most of these become one-offs.
 		}
 		app := record.Application{
 			ID: fmt.Sprint("application_1_", number), User: fmt.Sprint("user", random.IntN(2)), Name: name, Type: "SPARK",
@@ -374,7 +373,7 @@ func TestTheFirstPageByJobIsThatOfTheWholeReport(t *testing.T) {
 		for _, firstRows := range []int{3, 15} {
 			query := queryOf(text + "&by=job")
 			got, whole := must(s.Overview(t.Context(), query, firstRows)), must(s.Overview(t.Context(), query, 0))
-			if len(got.shownJobs) != firstRows || !got.Before.HasRows || !slices.EqualFunc(got.Jobs, whole.Jobs, isSame) {
+			if !slices.Contains(got.shownJobs, record.OneOff) || !got.Before.HasRows || !slices.EqualFunc(got.Jobs, whole.Jobs, isSame) {
 				t.Fatalf("%s: got %v for %v, want %v", text, got.Jobs, got.shownJobs, whole.Jobs)
 			}
 			for _, row := range got.InOrderOfCost(query.By)[:firstRows] {
