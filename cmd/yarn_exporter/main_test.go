@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+	"sync/atomic"
 	"syscall"
 	"testing"
 	"time"
@@ -51,7 +52,7 @@ func TestCommandLine(t *testing.T) {
 			}
 			env.Setenv("CLUSTER", strings.TrimSuffix(timeline.Application("first-am"), "_0001"))
 			for _, name := range []string{"LISTEN", "NOBODY"} {
-				listener, err := net.Listen("tcp", "127.0.0.1:0")
+				listener, err := listenOnQuietPort()
 				if err != nil {
 					return err
 				}
@@ -109,4 +110,19 @@ func shows(ts *testscript.TestScript, _ bool, args []string) {
 		}
 	}
 	fmt.Fprint(ts.Stdout(), string(page))
+}
+
+// portsTaken counts the ports that listenOnQuietPort has tried, so that no two scripts get the same port.
+var portsTaken atomic.Int32
+
+// listenOnQuietPort takes a port below those that the kernel and the lab hand out, so no other test gets it before a script uses it.
+func listenOnQuietPort() (listener net.Listener, err error) {
+	const lowest, count = 10_000, 10_000
+	for range 100 {
+		port := lowest + (100*os.Getpid()+int(portsTaken.Add(1)))%count
+		if listener, err = net.Listen("tcp", fmt.Sprint("127.0.0.1:", port)); err == nil {
+			break
+		}
+	}
+	return listener, err
 }
