@@ -12,7 +12,7 @@ import (
 
 const (
 	// firstHeldOut is the first of the seeds that are not used to correct check.
-	firstHeldOut = 51
+	firstHeldOut = 151
 	// happenedPercent is the target for the share of predicted effects that happen.
 	happenedPercent = 95
 	// enoughForARatio is how many effects the ratio needs before it can fail a run.
