@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"example.com/yarn_exporter.git/e2e/lab"
 	"example.com/yarn_exporter.git/internal/yarntest"
 )
 
@@ -86,7 +87,17 @@ func TestLiveEveryDashboardQueryHasData(t *testing.T) {
 	eventually(t, 2*minute, "the faults show", func() bool {
 		return query(stack.prometheus, `count(yarn_reservation_stuck) + count(yarn_am_blacklisted) + count(yarn_node_silent) + count(yarn_containers_assigned_per_second)`, time.Now()) > 0
 	})
+	changeAQueue(t, l, stack.prometheus)
 	stack.checkDashboards(t, false)
+}
+
+// changeAQueue gives the dashboards a change to mark. The exporter must already have seen the queues.
+func changeAQueue(t *testing.T, l *lab.Lab, prometheus string) {
+	do(t, l, "set yarn.scheduler.capacity.root.etl.maximum-applications 4321")
+	do(t, l, "refresh")
+	eventually(t, 2*minute, "the change shows", func() bool {
+		return query(prometheus, `count(yarn_queues_changed_timestamp_seconds)`, time.Now()) > 0
+	})
 }
 
 func TestLiveOneCauseGivesOneNotification(t *testing.T) {
