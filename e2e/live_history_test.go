@@ -4,6 +4,7 @@ package e2e
 
 import (
 	"cmp"
+	"html"
 	"os"
 	"slices"
 	"strings"
@@ -37,8 +38,14 @@ func TestLiveASpinIsRememberedAfterAKill(t *testing.T) {
 
 	startKillable(t, address, l.URLs, "--state.dir="+dir)
 	eventually(t, minute, "it ends, since Hadoop has", func() bool { return stalls("|0.until").Exists() })
-	if page := get("http://" + address + "/incidents/" + id); stalls("|#").Int() != 1 || !strings.Contains(page, "<mark>org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.CapacityScheduler.allocateContainersToNode") {
-		t.Errorf("%s\n%s", stalls(""), page)
+	if stalls("|#").Int() != 1 {
+		t.Errorf("%s", stalls(""))
+	}
+	page := get("http://" + address + "/incidents/" + id)
+	for _, frame := range stalls("|0.threads.0.shared_frames").Array() {
+		if !strings.Contains(page, "<mark>"+html.EscapeString(frame.Str)+"</mark>") {
+			t.Errorf("the page does not mark %s", frame)
+		}
 	}
 	if get("http://"+address+"/incidents/"+id+"/recording") == "" {
 		t.Error("its recording is not served")

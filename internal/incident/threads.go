@@ -1,6 +1,7 @@
 package incident
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -15,7 +16,7 @@ const maxThreads = 12
 // A thread that has left the scheduler's code between two dumps is not stuck there.
 func threadsInEveryDump(dumps []*yarn.Threads) (threads []record.Thread) {
 	for _, stack := range dumps[0].Scheduler {
-		thread, inEveryDump := followThread(stack, dumps)
+		thread, inEveryDump := followThread(stack.ID, dumps)
 		if inEveryDump && len(threads) < maxThreads {
 			threads = append(threads, thread)
 		}
@@ -23,24 +24,72 @@ func threadsInEveryDump(dumps []*yarn.Threads) (threads []record.Thread) {
 	return threads
 }
 
-// followThread compares a thread's stack in the first dump with the same thread's stack in each dump.
-func followThread(first yarn.Stack, dumps []*yarn.Threads) (thread record.Thread, inEveryDump bool) {
-	thread = record.Thread{Name: first.Name, Frames: first.Frames, SharedFrames: slices.Clone(first.Frames)}
+// followThread compares the stacks that one thread has in the dumps.
+func followThread(id string, dumps []*yarn.Threads) (thread record.Thread, inEveryDump bool) {
+	var stacks []yarn.Stack
 	for _, dump := range dumps {
-		index := slices.IndexFunc(dump.Scheduler, func(stack yarn.Stack) bool { return stack.ID == first.ID })
+		index := slices.IndexFunc(dump.Scheduler, func(stack yarn.Stack) bool { return stack.ID == id })
 		if index < 0 {
 			return record.Thread{}, false
 		}
-		stack := dump.Scheduler[index]
-		thread.States = append(thread.States, stack.State)
-		thread.SharedFrames = slices.DeleteFunc(thread.SharedFrames, func(frame string) bool { return !hasMethodOf(stack, frame) })
+		stacks = append(stacks, dump.Scheduler[index])
+		thread.States = append(thread.States, dump.Scheduler[index].State)
 	}
+	shown := leastCut(stacks)
+	thread.Name = shown.Name
+	thread.Frames = shown.Frames
+	thread.SharedFrames = sharedFrames(shown, stacks)
 	return thread, true
 }
 
-// hasMethodOf reports whether a stack has a frame in the same method as the given frame.
+// leastCut returns the stack that reaches furthest towards the start of its thread.
+// Hadoop prints only the 20 innermost frames, so a dump that is taken during a deep call lacks the callers.
+func leastCut(stacks []yarn.Stack) yarn.Stack {
+	reach := func(stack yarn.Stack) (others int) {
+		for _, other := range stacks {
+			if indexOfCut(stack, other) >= 0 {
+				others++
+			}
+		}
+		return others
+	}
+	return slices.MaxFunc(stacks, func(a, b yarn.Stack) int { return cmp.Compare(reach(a), reach(b)) })
+}
+
+// sharedFrames returns the frames of the shown stack that the thread has not left between the dumps.
+// A stack that Hadoop has cut keeps the callers of its last frame. One that ends in a call which the shown stack lacks cannot tell.
+func sharedFrames(shown yarn.Stack, stacks []yarn.Stack) []string {
+	shared := []string{}
+	for index, frame := range shown.Frames {
+		witnesses := 0
+		hasLeft := false
+		for _, stack := range stacks {
+			cut := indexOfCut(shown, stack)
+			switch {
+			case indexOfMethod(stack, frame) >= 0, cut >= 0 && index > cut:
+				witnesses++
+			case cut >= 0:
+				hasLeft = true
+			}
+		}
+		if !hasLeft && witnesses >= min(2, len(stacks)) {
+			shared = append(shared, frame)
+		}
+	}
+	return shared
+}
+
+// indexOfCut returns where a stack has the last frame of another stack, or -1.
+func indexOfCut(stack, other yarn.Stack) int {
+	if len(other.Frames) == 0 {
+		return -1
+	}
+	return indexOfMethod(stack, other.Frames[len(other.Frames)-1])
+}
+
+// indexOfMethod returns where a stack has a frame in the same method as the given frame, or -1.
 // Line numbers are ignored, because a thread in a loop is at a different line in each dump.
-func hasMethodOf(stack yarn.Stack, frame string) bool {
+func indexOfMethod(stack yarn.Stack, frame string) int {
 	method, _, _ := strings.Cut(frame, "(")
-	return slices.ContainsFunc(stack.Frames, func(other string) bool { return strings.HasPrefix(other, method+"(") })
+	return slices.IndexFunc(stack.Frames, func(other string) bool { return strings.HasPrefix(other, method+"(") })
 }

@@ -55,9 +55,9 @@ type Thread struct {
 	Name string `json:"name"`
 	// States holds the thread's state in each dump.
 	States []string `json:"states"`
-	// Frames is the thread's stack in the first dump, with the top frame first.
+	// Frames is the thread's stack in the dump that Hadoop has cut least, with the top frame first.
 	Frames []string `json:"frames"`
-	// SharedFrames holds the frames that are in every dump. The thread spins or hangs in these frames.
+	// SharedFrames holds the frames that the thread has not left between the dumps. The thread spins or hangs in these frames.
 	SharedFrames []string `json:"shared_frames"`
 }
 

@@ -76,7 +76,7 @@ func (l *lines) addTimeLine(timeLine incident.TimeLine) {
 func (l *lines) addThreads(threads []record.Thread) {
 	for _, thread := range threads {
 		l.add("")
-		l.add("Thread %s: %s. These frames are in each dump:", thread.Name, strings.Join(thread.States, ", "))
+		l.add("Thread %s: %s. It has not left these frames between the dumps:", thread.Name, strings.Join(thread.States, ", "))
 		for _, frame := range thread.SharedFrames {
 			l.add("  %s", frame)
 		}
