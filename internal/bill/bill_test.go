@@ -303,6 +303,20 @@ func TestTheCostliestAreThoseOfTheWholeList(t *testing.T) {
 	}
 }
 
+// The order in which the applications are written is not that of their ids.
+func TestApplicationsOfEqualCostAreInTheOrderOfTheirIDs(t *testing.T) {
+	s := newSource(t, PriceList{})
+	var readings []record.Reading
+	for _, number := range rand.New(rand.NewPCG(7, 8)).Perm(mostWholeApplications + 1) {
+		readings = append(readings, steady(number, april, april.Add(2*time.Hour)))
+	}
+	s.write(record.Changes{Readings: readings})
+	for _, text := range []string{"month=2026-04", "from=2026-04-01T00:30&to=2026-04-01T01:10"} {
+		query := queryOf(text)
+		checkShortened(t, s, query, must(s.Overview(t.Context(), query, 0)))
+	}
+}
+
 func TestManyApplicationsThatCostNothingAreStillShown(t *testing.T) {
 	s := newSource(t, PriceList{Currency: "EUR", GPUHour: "2"})
 	var readings []record.Reading

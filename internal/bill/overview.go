@@ -84,13 +84,13 @@ func (s Source) addReport(view record.UsageView, query record.UsageQuery, firstR
 		return err
 	}
 	o.Rows = nil
-	costliest, err := view.CostliestApplications(query, s.Prices.Weights(), o.Total.Applications, firstRows)
+	costliest, err := view.CostliestApplications(query, s.Prices.Weights(), o.Total.Tally, firstRows)
 	for _, row := range costliest[:min(len(costliest), topCount)] {
 		o.Applications = append(o.Applications, s.rowOf(row.Keys, row.Tally))
 	}
 	if len(costliest) == 0 && err == nil {
 		// Nothing has a cost, as where only GPUs have a price. The table then shows the applications with the most memory.
-		costliest, err = view.CostliestApplications(query, record.Weights{Memory: 1}, o.Total.Applications, firstRows)
+		costliest, err = view.CostliestApplications(query, record.Weights{Memory: 1}, o.Total.Tally, firstRows)
 	}
 	for _, row := range costliest {
 		o.Rows = append(o.Rows, s.rowOf(row.Keys[:1], row.Tally))
@@ -175,7 +175,7 @@ func (s Source) addCostliest(view record.UsageView, query record.UsageQuery, o *
 	if err != nil || o.IsShortened {
 		return err
 	}
-	applications, err := view.CostliestApplications(query, weights, o.Total.Applications, topCount)
+	applications, err := view.CostliestApplications(query, weights, o.Total.Tally, topCount)
 	for _, application := range applications {
 		o.Applications = append(o.Applications, s.rowOf(application.Keys, application.Tally))
 	}

@@ -30,16 +30,19 @@ func (w Weights) Heaviest(rows []UsageRow, count int) []UsageRow {
 }
 
 // CostliestApplications returns the applications with the heaviest usage within a query's range.
-// The keys of each row are the application, its user and its job. The argument begun is Tally.Applications for the whole query.
+// The keys of each row are the application, its user and its job. The total is that of the whole query.
 //
 // No application has more usage in a range than in its whole life. So the search walks down the indexes of whole usage, and stops
 // when the applications that it has not reached cannot weigh more than those that it has. A range with few applications is read whole.
-func (v UsageView) CostliestApplications(query UsageQuery, weights Weights, begun int64, count int) ([]UsageRow, error) {
+func (v UsageView) CostliestApplications(query UsageQuery, weights Weights, total Tally, count int) ([]UsageRow, error) {
 	query.By = []string{ApplicationKey, "user", JobKey}
-	for depth := int64(firstDepth); depth < begun; depth *= 4 {
+	for depth := int64(firstDepth); depth < total.Applications; depth *= 4 {
 		unreached, err := v.amountsAtDepth(depth)
 		if err != nil {
 			return nil, err
+		}
+		if float64(count)*weights.Of(unreached) > weights.Of(total) {
+			continue // The range is too short to hold enough applications of that weight.
 		}
 		rows, err := v.usageAbove(query, weights, unreached)
 		if err != nil {
@@ -60,13 +63,13 @@ func (v UsageView) costliestInHours(query UsageQuery, weights Weights, count int
 		return weights.Heaviest(slices.DeleteFunc(rows, func(row UsageRow) bool { return row.Keys[0] == Removed }), count)
 	}
 	candidates := 2 * count
-	spans, lightest, err := v.newSums(query).heaviestSpans(weights, candidates)
+	spans, last, err := v.newSums(query).heaviestSpans(weights, candidates)
 	if err != nil {
 		return nil, err
 	}
 	rows, err := v.usageOf(query, spans)
 	rows = heaviest(rows)
-	isDecided := len(spans) < candidates || len(rows) == count && weights.Of(rows[count-1].Tally) > lightest*(1+roundingError)
+	isDecided := len(spans) < candidates || len(rows) == count && !last.precedes(weights.Of(rows[count-1].Tally), rows[count-1].Keys[0])
 	if err != nil || isDecided {
 		return rows, err
 	}
@@ -74,21 +77,35 @@ func (v UsageView) costliestInHours(query UsageQuery, weights Weights, count int
 	return heaviest(rows), err
 }
 
-// heaviestSpans returns the applications with the heaviest usage in the hours that the range touches, and the least of their weights.
-func (s *usageSums) heaviestSpans(weights Weights, limit int) (spans []span, lightest float64, err error) {
+// rank is an application's place among the costliest. Applications of equal weight are in the order of their ids.
+type rank struct {
+	weight float64
+	id     string
+}
+
+// precedes tells whether the rank may come before that of another application.
+func (r rank) precedes(weight float64, id string) bool {
+	if weight == r.weight {
+		return r.id < id
+	}
+	return weight <= r.weight*(1+roundingError)
+}
+
+// heaviestSpans returns the applications with the heaviest usage in the hours that the range touches, and the rank of the last.
+func (s *usageSums) heaviestSpans(weights Weights, limit int) (spans []span, last rank, err error) {
 	from, to := s.query.bounds()
 	rows, arguments, err := s.rowsOf(term{rows: "rows_of_hours", table: hoursTable, from: from / hour, to: (to-1)/hour + 1})
 	if err != nil || rows == "" {
-		return nil, 0, err
+		return nil, last, err
 	}
 	arguments = append(arguments, sql.Named("limit", limit), sql.Named("gpu", GPU),
 		sql.Named("memory", weights.Memory), sql.Named("vcores", weights.VCores), sql.Named("gpus", weights.GPUs))
 	var found span
-	columns := []any{&found[0], &found[1], &found[2], &lightest}
+	columns := []any{&found[0], &found[1], &found[2], &last.weight, &last.id}
 	err = s.each(s.plan.sql("list_heaviest_spans", rows), append(arguments, s.plan.where.arguments...), columns, func() {
 		spans = append(spans, found)
 	})
-	return spans, lightest, err
+	return spans, last, err
 }
 
 func (v UsageView) amountsAtDepth(depth int64) (amounts Tally, err error) {

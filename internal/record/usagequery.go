@@ -118,10 +118,15 @@ func (q UsageQuery) plan(cluster int64, table string) usagePlan {
 		p.where.add(p.valueOf(key) + " = " + p.parameter(value))
 	}
 	for _, key := range q.By {
-		if key != DayKey {
-			p.keys += p.valueOf(key) + ", "
+		switch key {
+		case DayKey:
+			continue
+		case JobKey, ApplicationKey:
+			p.groups = p.groupOf(key) + ", " + p.groups // SQLite sorts fastest by a number that comes first.
+		default:
 			p.groups += p.groupOf(key) + ", "
 		}
+		p.keys += p.valueOf(key) + ", "
 	}
 	return p
 }
