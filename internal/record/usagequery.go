@@ -150,7 +150,7 @@ func (p *usagePlan) valueOf(key string) string {
 // groupOf returns an expression that is equal only for rows in which a key has the same value.
 func (p *usagePlan) groupOf(key string) string {
 	if name, isTag := strings.CutPrefix(key, TagKey); isTag && !p.isForDays {
-		return fill("keys_of_tag", "{pattern}", p.parameter(likeEscaper.Replace(name)+"%"))
+		return fill("group_of_tag", "{pattern}", p.parameter(likeEscaper.Replace(name)+"%"))
 	}
 	if key == JobKey || key == ApplicationKey {
 		return "u." + key // The name is then looked up once for each group.

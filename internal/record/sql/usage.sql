@@ -64,9 +64,10 @@ WHERE u.since < :to AND u.until > :from AND u.since < u.until AND {where}
 (SELECT coalesce(min(substr(text, length({name}) + 2)), '') FROM tags CROSS JOIN names n ON n.key = tag
     WHERE application = u.application AND lower(substr(text, 1, length({name}) + 1)) IN (lower({name}) || '=', lower({name}) || ':'))
 
--- name: keys_of_tag
--- Rows with the same keys have the same value_of_tag. So that slow expression is needed only once for each group.
-(SELECT group_concat(tag) FROM tags
+-- name: group_of_tag
+-- Rows with the same number have the same value_of_tag. So that slow expression is needed only once for each group.
+-- An application that has several such tags is a group of its own.
+(SELECT iif(count(*) > 1, -u.application, coalesce(min(tag), 0)) FROM tags
     WHERE application = u.application AND +tag IN (SELECT key FROM names WHERE text LIKE {pattern} ESCAPE '\'))
 
 -- name: id_of_application
