@@ -179,7 +179,9 @@ func outcomes() table {
 				labels: []string{"queue", "outcome", "cause"},
 				from:   "/apps?finishedTimeBegin: finalStatus, diagnostics",
 				values: func(o T, emit emit) {
-					for _, key := range slices.SortedFunc(maps.Keys(o.Counts), compareOutcomes) {
+					keys := slices.AppendSeq(make([]yarn.Outcome, 0, len(o.Counts)), maps.Keys(o.Counts))
+					slices.SortFunc(keys, compareOutcomes)
+					for _, key := range keys {
 						emit(o.Counts[key], key.Queue, key.Result, key.Cause)
 					}
 				},

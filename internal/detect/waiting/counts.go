@@ -31,7 +31,7 @@ func countByQueue(lasting []*waiter, listed time.Time) []finding.QueueWaits {
 }
 
 func sumOverPartitions(inPartitions []finding.QueueWaits) []finding.QueueWaits {
-	sums := waitSums{}
+	sums := make(waitSums, len(inPartitions))
 	for _, waits := range inPartitions {
 		waits.Partition = ""
 		sums.add(waits)
@@ -66,8 +66,10 @@ func (s waitSums) add(waits finding.QueueWaits) {
 }
 
 func (s waitSums) largestFirst() []finding.QueueWaits {
-	return slices.SortedFunc(maps.Values(s), func(a, b finding.QueueWaits) int {
+	sums := slices.AppendSeq(slices.Grow([]finding.QueueWaits(nil), len(s)), maps.Values(s))
+	slices.SortFunc(sums, func(a, b finding.QueueWaits) int {
 		return cmp.Or(b.Applications-a.Applications, cmp.Compare(a.Queue, b.Queue), cmp.Compare(a.Reason, b.Reason),
 			cmp.Compare(a.Partition, b.Partition))
 	})
+	return sums
 }
