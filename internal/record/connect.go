@@ -77,7 +77,7 @@ func createIfMissing(path string) error {
 		return err
 	}
 	writer := openPool(draft, newFileSettings, 1)
-	if err := errors.Join(migrate(writer), writer.Close()); err != nil {
+	if err := errors.Join(createTables(writer), writer.Close()); err != nil {
 		return err
 	}
 	return os.Rename(draft, path)
@@ -189,7 +189,7 @@ func (db *DB) allClusters() (all []*Cluster) {
 func (db *DB) openInMemory(isStandIn bool) (*pools, error) {
 	pool := openPool("", memorySettings, 1)
 	p := &pools{writer: pool, readers: pool}
-	err := migrate(pool)
+	err := createTables(pool)
 	if err == nil {
 		err = p.inTransaction(func(t *transaction) error { return db.importInto(t, isStandIn) })
 	}

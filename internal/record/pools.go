@@ -8,8 +8,6 @@ import (
 	"os"
 	"sync/atomic"
 	"time"
-
-	_ "modernc.org/sqlite" // The import registers the driver.
 )
 
 const (
