@@ -26,11 +26,12 @@ build:
 	CGO_ENABLED=0 go build -o bin/yarn_exporter ./cmd/yarn_exporter
 
 # make test shortens or skips the longest tests. It compiles without inlining and debug data, which halves a first build.
-# "make test TEST_FLAGS=" runs everything, as CI does.
-TEST_FLAGS ?= -short -gcflags='all=-l -dwarf=false' -gcflags='runtime=-dwarf=false' -gcflags='internal/...=-dwarf=false'
+# It runs one package more than there are cores, because some tests wait. "make test TEST_FLAGS=" runs everything, as CI does.
+TEST_FLAGS ?= -short -p $(shell expr $$(getconf _NPROCESSORS_ONLN) + 1) \
+	-gcflags='all=-l -dwarf=false -c=1' -gcflags='runtime=-dwarf=false' -gcflags='internal/...=-dwarf=false'
 test:
 	@command -v promtool > /dev/null || echo "There is no promtool, so the rules' tests are skipped. make test-rules runs them without it."
-	GOGC=400 go test -vet=off $(TEST_FLAGS) ./...
+	CGO_ENABLED=0 GOGC=400 go test -vet=off $(TEST_FLAGS) ./...
 
 # The rules' tests on the engine of the current Prometheus.
 test-rules:

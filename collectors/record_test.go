@@ -240,6 +240,7 @@ func TestTheRecordIsExact(t *testing.T) {
 }
 
 func TestEveryFailureKeepsItsExplanation(t *testing.T) {
+	yarntest.SkipIfShort(t)
 	synctest.Test(t, func(t *testing.T) {
 		b := newBooks(t)
 		failed := b.addJobs(111, time.Second, time.Millisecond, time.Second)

@@ -113,6 +113,7 @@ func TestAProbeFromBeforeTheFixDoesNotBringTheFindingBack(t *testing.T) {
 }
 
 func TestProbesWithoutAResultBackOffOnBusyNodes(t *testing.T) {
+	yarntest.SkipIfShort(t)
 	t.Parallel()
 	synctest.Test(t, func(t *testing.T) {
 		rm := yarntest.NewManager()
@@ -281,6 +282,7 @@ func TestTheDailyBudgetHoldsAndKeepsRoomForLikelySuspects(t *testing.T) {
 }
 
 func TestLargeActivitiesSpendTheBudgetSooner(t *testing.T) {
+	yarntest.SkipIfShort(t)
 	t.Parallel()
 	synctest.Test(t, func(t *testing.T) {
 		const size = 256 << 10
@@ -376,6 +378,7 @@ func TestSuspectsThatWaitForTheBudgetAreABlindSpot(t *testing.T) {
 }
 
 func TestAReservationTradedForAContainerIsSeenAfterLongProgress(t *testing.T) {
+	yarntest.SkipIfShort(t)
 	t.Parallel()
 	synctest.Test(t, func(t *testing.T) {
 		rm := yarntest.NewManager()

@@ -140,6 +140,7 @@ func TestNodesAndJobsAreWatchedBetweenBulkPolls(t *testing.T) {
 }
 
 func TestASilentNodeOfALargeClusterIsNamedWithinAMinute(t *testing.T) {
+	yarntest.SkipIfShort(t)
 	t.Parallel()
 	for _, health := range []int{66, 81, 102} {
 		synctest.Test(t, func(t *testing.T) {

@@ -166,6 +166,7 @@ func TestAMomentsWaitIsNoFindingAndCostsNoRequest(t *testing.T) {
 }
 
 func TestThousandsOfWaitersAreAllCountedWithinBounds(t *testing.T) {
+	yarntest.SkipIfShort(t)
 	t.Parallel()
 	synctest.Test(t, func(t *testing.T) {
 		rm := yarntest.NewManager()

@@ -165,6 +165,7 @@ func TestEachKindsTicketReplaysToItsFindingAndLeadsWithIt(t *testing.T) {
 }
 
 func TestTheTicketOfAFaultThatTakesLongToShowReplaysToIt(t *testing.T) {
+	yarntest.SkipIfShort(t)
 	t.Parallel()
 	faults := map[string]func(*yarntest.Network, *yarntest.Manager){
 		"resourcemanager_flapping": func(network *yarntest.Network, rm *yarntest.Manager) {
@@ -197,6 +198,7 @@ func TestTheTicketOfAFaultThatTakesLongToShowReplaysToIt(t *testing.T) {
 }
 
 func TestTheTicketOfADeclaredJobReplaysWithoutItsNamesAndItsFile(t *testing.T) {
+	yarntest.SkipIfShort(t)
 	t.Parallel()
 	synctest.Test(t, func(t *testing.T) {
 		rm := yarntest.NewManager()
@@ -229,6 +231,7 @@ func TestTheTicketOfADeclaredJobReplaysWithoutItsNamesAndItsFile(t *testing.T) {
 }
 
 func TestATicketWhoseReplayLacksItsFaultIsNotHealthy(t *testing.T) {
+	yarntest.SkipIfShort(t)
 	t.Parallel()
 	quiet := must(os.ReadFile(lab.Path("e2e", "recordings", "3.4.1", "real-healthy.rec")))
 	if r := diagnose(t, quiet); r.Verdict != finding.Healthy {

@@ -154,6 +154,7 @@ func TestAUserFindsNoMarkerOnAnyRoute(t *testing.T) {
 
 // Without this test, a marker that no page shows to anyone would prove nothing.
 func TestAnAdministratorFindsEachMarker(t *testing.T) {
+	yarntest.SkipIfShort(t)
 	onPlanted(t, func(t *testing.T, p planted) {
 		missing := slices.Clone(markers)
 		for _, target := range p.startingPoints() {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"runtime/debug"
-	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -44,12 +43,9 @@ func playMinute(manager *yarntest.Manager, day []wave, members [][]*yarntest.Nod
 }
 
 // A day is too long for the lab, so this one runs on the stand-in, with a simulated clock.
-// With -short it plays only the day's first hours, which are too few to show a slow growth.
 func TestADayOfAutoscalingStaysBounded(t *testing.T) {
-	length, leastNames := 24*time.Hour, 200
-	if testing.Short() {
-		length, leastNames = 3*time.Hour, 20
-	}
+	yarntest.SkipIfShort(t)
+	const length, leastNames = 24 * time.Hour, 200
 	// The test makes much garbage on a small heap, so the default setting would collect garbage all the time.
 	defer debug.SetGCPercent(debug.SetGCPercent(1600))
 	synctest.Test(t, func(t *testing.T) {
@@ -81,7 +77,7 @@ func TestADayOfAutoscalingStaysBounded(t *testing.T) {
 			})
 		})
 
-		day := slices.DeleteFunc(drawDay(3), func(w wave) bool { return w.joins >= length })
+		day := drawDay(3)
 		members := make([][]*yarntest.Node, len(day))
 		began := time.Now()
 		var s *snapshot.Snapshot

@@ -231,6 +231,7 @@ func TestANodeWithoutCgroups(t *testing.T) {
 }
 
 func TestRequestsForManyLeaksAreBounded(t *testing.T) {
+	yarntest.SkipIfShort(t)
 	t.Parallel()
 	synctest.Test(t, func(t *testing.T) {
 		r := newNodeRig(t, t.TempDir())

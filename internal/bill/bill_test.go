@@ -16,6 +16,7 @@ import (
 	"example.com/yarn_exporter.git/internal/finding"
 	"example.com/yarn_exporter.git/internal/record"
 	"example.com/yarn_exporter.git/internal/yarn"
+	"example.com/yarn_exporter.git/internal/yarntest"
 )
 
 // april begins two days after Europe's change to summer time.
@@ -284,7 +285,11 @@ func TestTheCostliestAreThoseOfTheWholeList(t *testing.T) {
 		readings = append(readings, record.Reading{Application: app, At: end})
 	}
 	s.write(record.Changes{Readings: readings})
-	for _, list := range []PriceList{{}, {Currency: "EUR", GPUHour: "1"}, {Currency: "EUR", GiBHour: "0.005", VCoreHour: "0.05", GPUHour: "0.5"}} {
+	lists := []PriceList{{Currency: "EUR", GiBHour: "0.005", VCoreHour: "0.05", GPUHour: "0.5"}, {}, {Currency: "EUR", GPUHour: "1"}}
+	if testing.Short() {
+		lists = lists[:1]
+	}
+	for _, list := range lists {
 		s.Prices = must(pricesOf(list))
 		for _, text := range []string{"", "month=2026-04&time_zone=Asia/Kolkata", "month=2026-03&user=user1", "from=2026-04-01T05:10&to=2026-04-01T07:20",
 			"from=2026-04-01T02:59&to=2026-04-01T06:01", "from=2026-04-01&to=2026-04-02"} {
@@ -364,6 +369,7 @@ func TestUsageThatOutlivesItsApplicationsStillAddsUp(t *testing.T) {
 }
 
 func TestTheFirstPageByJobIsThatOfTheWholeReport(t *testing.T) {
+	yarntest.SkipIfShort(t)
 	s := newSource(t, PriceList{})
 	random := rand.New(rand.NewPCG(5, 6))
 	var readings []record.Reading

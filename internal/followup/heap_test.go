@@ -7,6 +7,7 @@ import (
 
 	"example.com/yarn_exporter.git/internal/notes"
 	"example.com/yarn_exporter.git/internal/yarn"
+	"example.com/yarn_exporter.git/internal/yarntest"
 )
 
 // manager stands for the heap of a ResourceManager of 3.4.
@@ -63,6 +64,7 @@ func TestTheHeapIsCappedForLifeAcrossRestarts(t *testing.T) {
 }
 
 func TestANewFaultIsConfirmedAfterMonthsOfNoise(t *testing.T) {
+	yarntest.SkipIfShort(t)
 	rm, book := &manager{startedOn: start}, notes.New()
 	for days := range 3 * 365 {
 		now := start.Add(time.Duration(days) * day)

@@ -13,6 +13,7 @@ import (
 	"pgregory.net/rapid"
 
 	"example.com/yarn_exporter.git/internal/yarn"
+	"example.com/yarn_exporter.git/internal/yarntest"
 )
 
 // busyDays returns applications of two users that begin every three hours from the new year on. Each runs for 30 hours.
@@ -72,6 +73,7 @@ func queriesOfOneKey() []UsageQuery {
 }
 
 func TestTheSumsOfDaysEqualTheHoursWhateverHappensLater(t *testing.T) {
+	yarntest.SkipIfShort(t)
 	rapid.Check(t, func(t *rapid.T) {
 		db := InMemory()
 		defer db.Close()
@@ -100,11 +102,7 @@ func TestTheSumsOfDaysEqualTheHoursWhateverHappensLater(t *testing.T) {
 		from := moment("from")
 		within := rapid.SampledFrom([]Range{{}, {From: from, To: from.Add(moment("length").Sub(newYear))}}).Draw(t, "range")
 		zone := time.FixedZone("", rapid.SampledFrom([]int{0, -8 * 3600, 20700}).Draw(t, "zone"))
-		queries := queriesOfOneKey()
-		if testing.Short() {
-			queries = []UsageQuery{rapid.SampledFrom(queries).Draw(t, "query")}
-		}
-		for _, query := range queries {
+		for _, query := range queriesOfOneKey() {
 			query.Range = within
 			query.Zone = zone
 			for _, reader := range []*Cluster{c, c.For("alice")} {

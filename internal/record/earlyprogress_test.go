@@ -3,9 +3,12 @@ package record
 import (
 	"path/filepath"
 	"testing"
+
+	"example.com/yarn_exporter.git/internal/yarntest"
 )
 
 func TestALoopGetsItsPointDuringALongUpgrade(t *testing.T) {
+	yarntest.SkipIfShort(t)
 	path := filepath.Join(t.TempDir(), "record.db")
 	earlier, err := Open(Options{Path: path})
 	if err != nil {

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"example.com/yarn_exporter.git/internal/finding"
+	"example.com/yarn_exporter.git/internal/yarntest"
 )
 
 func atMinute(minute int) time.Time { return time.Date(2026, 1, 1, 0, minute, 0, 0, time.UTC) }
@@ -135,6 +136,7 @@ func TestAStoredIncidentKeepsItsMarksAndItsFiles(t *testing.T) {
 }
 
 func TestALongOutageOfTheDiskDropsNoCriticalIncidentAndSaysWhatItDrops(t *testing.T) {
+	yarntest.SkipIfShort(t)
 	c := InMemory().Cluster("c")
 	const each = maxUncommitted * 3 / 2
 	for minute := range each {

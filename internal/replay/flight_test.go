@@ -18,6 +18,7 @@ import (
 )
 
 func TestWhatIsSavedAtAFindingReplaysAsThatFinding(t *testing.T) {
+	yarntest.SkipIfShort(t)
 	t.Parallel()
 	faults := map[string]func(*yarntest.Manager){
 		finding.ReservationStuck.Name: func(rm *yarntest.Manager) {

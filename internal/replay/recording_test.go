@@ -190,6 +190,7 @@ func TestAThreadDumpIsReplayedOnceAndOnlyNearItsTime(t *testing.T) {
 
 // A list that takes seconds is read rarely. Its replay must not take the same one again for nodes that stand still.
 func TestALargeAndSlowClusterReplaysWithoutSilentNodes(t *testing.T) {
+	yarntest.SkipIfShort(t)
 	t.Parallel()
 	var out bytes.Buffer
 	synctest.Test(t, func(t *testing.T) {

@@ -14,6 +14,7 @@ import (
 	"example.com/yarn_exporter.git/internal/notes"
 	"example.com/yarn_exporter.git/internal/observe"
 	"example.com/yarn_exporter.git/internal/yarn"
+	"example.com/yarn_exporter.git/internal/yarntest"
 )
 
 // watch is an exporter that can be restarted, on a cluster that can fail over.
@@ -290,6 +291,7 @@ func TestNodesThatWereOutBeforeTheWatchBegan(t *testing.T) {
 }
 
 func TestTheNotesDoNotGrowWithTheNames(t *testing.T) {
+	yarntest.SkipIfShort(t)
 	w := watching(t, 1, 0)
 	for range 100 {
 		for range 10 {

@@ -9,6 +9,7 @@ import (
 	"example.com/yarn_exporter.git/internal/detect/detecttest"
 	"example.com/yarn_exporter.git/internal/finding"
 	"example.com/yarn_exporter.git/internal/yarn"
+	"example.com/yarn_exporter.git/internal/yarntest"
 )
 
 var gib = detecttest.GiB
@@ -93,6 +94,7 @@ func TestALivingNodeIsNeverSilent(t *testing.T) {
 }
 
 func TestManyDeadNodesCostFewRequests(t *testing.T) {
+	yarntest.SkipIfShort(t)
 	w := pulsing(300, 3*time.Second)
 	r := detecttest.New(w, States()).Poll(4)
 	for _, node := range w.Nodes[1:] {

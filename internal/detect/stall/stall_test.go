@@ -8,6 +8,7 @@ import (
 	"example.com/yarn_exporter.git/internal/finding"
 	"example.com/yarn_exporter.git/internal/followup"
 	"example.com/yarn_exporter.git/internal/yarn"
+	"example.com/yarn_exporter.git/internal/yarntest"
 )
 
 var gib = detecttest.GiB
@@ -114,6 +115,7 @@ func TestCauses(t *testing.T) {
 }
 
 func TestADayOfUnexplainedWorkCostsLittle(t *testing.T) {
+	yarntest.SkipIfShort(t)
 	r := poll(func(w *world) { w.NotLooking, w.Threads = true, threads(1, 1, false, false) }, unserved(nil), 24*60*4)
 	if dumps := r.Asked["threads"]; dumps == 0 || dumps > followup.DumpsPerDay || r.Asked["activities"] > followup.ActivitiesPerDay/2 {
 		t.Errorf("asked %v", r.Asked)

@@ -1,40 +1,45 @@
 package rest_test
 
 import (
+	"errors"
 	"fmt"
 	"io"
-	"net/http"
 	"os"
 	"strings"
 	"testing"
 
 	"github.com/tidwall/gjson"
 
-	"example.com/yarn_exporter.git/e2e/lab"
-	"example.com/yarn_exporter.git/internal/replay"
+	"example.com/yarn_exporter.git/internal/recording"
 	"example.com/yarn_exporter.git/internal/yarn/rest"
 )
 
-// lastReply gives one of a real Hadoop 3.4.1, or nothing if it was never asked for.
-func lastReply(tb testing.TB, scenario, uri string) []byte {
-	file, err := os.Open(lab.Path("e2e", "recordings", "3.4.1", scenario+".rec"))
+// lastReply gives a reply of a real Hadoop 3.4.1, or nothing if it was never asked for.
+// It needs no replay, because Go would compile each package of a replay a second time for this test.
+func lastReply(tb testing.TB, scenario, uri string) (body []byte) {
+	file, err := os.Open("../../../e2e/recordings/3.4.1/" + scenario + ".rec")
 	if err != nil {
 		tb.Fatal(err)
 	}
 	defer file.Close()
-	player, err := replay.NewPlayer(file, rest.DefaultMaxReplyBytes)
+	reader, header, err := recording.NewReader(file, rest.DefaultMaxReplyBytes)
 	if err != nil {
 		tb.Fatal(err)
 	}
-	player.Wake(player.Header.Started.Add(player.Length))
-	request, _ := http.NewRequest(http.MethodGet, player.Header.URLs[0]+uri, nil)
-	reply, err := player.RoundTrip(request)
-	if err != nil {
-		return nil
+	for {
+		entry, err := reader.Next()
+		if errors.Is(err, io.EOF) {
+			return body
+		}
+		if err != nil {
+			tb.Fatal(err)
+		}
+		// The lists of ended applications differ in their ranges of time.
+		isEnded := strings.Contains(uri, "finishedTimeBegin") && strings.Contains(entry.URL, "finishedTimeBegin")
+		if entry.URL == header.URLs[0]+uri || isEnded && len(entry.Body) > len(body) {
+			body = entry.Body
+		}
 	}
-	defer reply.Body.Close()
-	body, _ := io.ReadAll(reply.Body)
-	return body
 }
 
 // A text that shared the memory of its record would turn into a piece of the next one.

@@ -6,7 +6,6 @@ import (
 	"go/ast"
 	"go/parser"
 	"go/token"
-	"go/types"
 	"os"
 	"path/filepath"
 	"slices"
@@ -64,6 +63,17 @@ func signsIn(t *testing.T, directory string, names ...string) (signs []string) {
 	return signs
 }
 
+// nameOf returns a name such as "has" or "strings.Cut", or "" for any other expression.
+func nameOf(expression ast.Expr) string {
+	switch expression := expression.(type) {
+	case *ast.Ident:
+		return expression.Name
+	case *ast.SelectorExpr:
+		return nameOf(expression.X) + "." + expression.Sel.Name
+	}
+	return ""
+}
+
 // signsOf returns the string literals that a function passes to one of the searches, or lists in a table.
 func signsOf(function *ast.FuncDecl) (signs []string) {
 	collect := func(nodes []ast.Expr) {
@@ -80,12 +90,12 @@ func signsOf(function *ast.FuncDecl) (signs []string) {
 	ast.Inspect(function, func(node ast.Node) bool {
 		switch node := node.(type) {
 		case *ast.CallExpr:
-			if slices.Contains(searches, types.ExprString(node.Fun)) {
+			if slices.Contains(searches, nameOf(node.Fun)) {
 				collect(node.Args)
 			}
 		case *ast.CompositeLit:
 			// An Account holds the exporter's own sentences, which nothing searches for.
-			if types.ExprString(node.Type) != "Account" {
+			if nameOf(node.Type) != "Account" {
 				collect(node.Elts)
 			}
 		}
