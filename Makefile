@@ -25,13 +25,15 @@ FUZZ_TIME ?= 30s
 build:
 	CGO_ENABLED=0 go build -o bin/yarn_exporter ./cmd/yarn_exporter
 
-# make test shortens or skips the longest tests. It compiles without inlining and debug data, which halves a first build.
-# It runs one package more than there are cores, because some tests wait. "make test TEST_FLAGS=" runs everything, as CI does.
-TEST_FLAGS ?= -short -p $(shell expr $$(getconf _NPROCESSORS_ONLN) + 1) \
-	-gcflags='all=-l -dwarf=false -c=1' -gcflags='runtime=-dwarf=false' -gcflags='internal/...=-dwarf=false'
+# make test shortens or skips the longest tests, and leaves out the lab's own tools. "make test TEST_FLAGS=" runs everything, as CI does.
+# It runs one package more than there are cores, because some tests wait.
+# It compiles without inlining and debug data, which halves a first build. Only the runtime and SQLite repay their inlining.
+TEST_FLAGS ?= -short -p $(shell expr $$(getconf _NPROCESSORS_ONLN) + 1) -gcflags='all=-l -dwarf=false -c=1' \
+	$(foreach packages,runtime internal/... modernc.org/...,-gcflags='$(packages)=-dwarf=false -c=1')
+TEST_PACKAGES = $(if $(TEST_FLAGS),./cmd/... ./collectors/... ./exporter/... ./internal/... ./rules/... ./e2e,./...)
 test:
 	@command -v promtool > /dev/null || echo "There is no promtool, so the rules' tests are skipped. make test-rules runs them without it."
-	CGO_ENABLED=0 GOGC=400 go test -vet=off $(TEST_FLAGS) ./...
+	CGO_ENABLED=0 GOGC=400 go test -vet=off $(TEST_FLAGS) $(TEST_PACKAGES)
 
 # The rules' tests on the engine of the current Prometheus.
 test-rules:
