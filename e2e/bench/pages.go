@@ -29,6 +29,8 @@ func hostName(number int) string { return fmt.Sprintf("worker-%05d.hadoop.exampl
 type pageGroup struct {
 	name      string
 	addresses []string
+	// hasNoSums is set for reports that must read each application in their range. Their time is given, and has no target.
+	hasNoSums bool
 }
 
 // listAddresses returns a list's address alone, with each sort in both orders, and with each of some queries.
@@ -47,7 +49,7 @@ func listAddresses(path, sorts string, queries ...string) pageGroup {
 func usageAddresses(name, within string) pageGroup {
 	group := pageGroup{name: name}
 	for _, query := range []string{
-		"by=user", "by=queue", "by=job", "by=type", "by=day", "by=application", "by=tag:team",
+		"by=user", "by=queue", "by=job", "by=type", "by=day", "by=application", "by=tag:team", "by=user,queue",
 		"user=user7", "queue=" + leafPath(7), "job=load_7", "type=TEZ",
 	} {
 		group.addresses = append(group.addresses, "/usage?"+within+"&"+query)
@@ -82,7 +84,7 @@ func pageGroups() []pageGroup {
 		listAddresses("/incidents", "since length", "show=open", "show=closed", "severity=warning", "kind=node_lost", "alert=YarnNodeLost",
 			"alert=YarnDeadlock", "node="+host, "application="+madeUpID(7), "queue="+leaf, "beside=made-up-7", "period=yesterday", text),
 		listAddresses("/events", "at", "kind=failover", "node="+host, "queue="+leaf, "period=yesterday", text),
-		{"/search", []string{
+		{name: "/search", addresses: []string{
 			"/search?q=" + user, "/search?q=worker-0000", "/search?q=/rack3", "/search?q=YarnNodeLost", "/search?" + text,
 		}},
 		usageAddresses("/usage of a day", "period=yesterday"),
@@ -91,10 +93,13 @@ func pageGroups() []pageGroup {
 		usageAddresses("/usage of the last month, in Berlin's time", "period=last_month&time_zone=Europe/Berlin"),
 		usageAddresses("/usage of 30 days in two months", "from="+midMonth(-2)+"&to="+midMonth(-1)),
 		usageAddresses("/usage of all that is kept", "from=2000-01-01"),
-		{"/usage of one value of a tag", []string{
+		{name: "/usage of one value of a tag", addresses: []string{
 			"/usage?tag:team=7&period=last_7_days", "/usage?tag:team=7&period=last_month", "/usage?tag:team=7&from=2000-01-01",
 		}},
-		{"Each other page", []string{
+		{name: "/usage without sums", hasNoSums: true, addresses: []string{
+			"/usage?period=last_month&by=tag:team,queue", "/usage?period=last_month&outcome=failed", "/usage?period=last_month&q=orders",
+		}},
+		{name: "Each other page", addresses: []string{
 			"/", "/sources", "/runbooks/YarnNodeLost", "/runbooks/YarnManyNodesLost", "/incidents/made-up-7",
 			"/applications/" + madeUpID(7),
 			"/job?name=load_7&user=" + userOfJob(7), "/users/" + user, "/queues/root", "/queues/" + leaf, "/nodes/" + host,
@@ -137,7 +142,11 @@ func measurePages(t *table) {
 		}
 		worst := slices.MaxFunc(results, func(a, b result) int { return cmp.Compare(a.ratio, b.ratio) })
 		slowest := slices.MaxFunc(results, func(a, b result) int { return cmp.Compare(a.seconds, b.seconds) })
-		t.add(group.name+", from a tenth to full size", "5 times", worst.ratio <= 5,
+		target := "5 times"
+		if group.hasNoSums {
+			target = ""
+		}
+		t.add(group.name+", from a tenth to full size", target, worst.ratio <= 5,
 			"at most %.1f times (%s) in %d addresses; the slowest takes %.0f ms",
 			worst.ratio, worst.address, len(results), 1000*slowest.seconds)
 	}
