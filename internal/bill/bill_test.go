@@ -313,12 +313,21 @@ func TestApplicationsOfEqualCostAreInTheOrderOfTheirIDs(t *testing.T) {
 	s := newSource(t, PriceList{})
 	var readings []record.Reading
 	for _, number := range rand.New(rand.NewPCG(7, 8)).Perm(mostWholeApplications + 1) {
-		readings = append(readings, steady(number, april, april.Add(2*time.Hour)))
+		reading := steady(number, april, april.Add(2*time.Hour))
+		reading.MemoryByteSeconds, reading.VCoreSeconds = 200*3600<<30, 100*3600
+		// These cost the same as the others, but stand first in the index of vcores.
+		if number%5 == 0 {
+			reading.MemoryByteSeconds, reading.VCoreSeconds = 100*3600<<30, 200*3600
+		}
+		readings = append(readings, reading)
 	}
 	s.write(record.Changes{Readings: readings})
-	for _, text := range []string{"month=2026-04", "from=2026-04-01T00:30&to=2026-04-01T01:10"} {
-		query := queryOf(text)
-		checkShortened(t, s, query, must(s.Overview(t.Context(), query, 0)))
+	for _, list := range []PriceList{{}, {Currency: "EUR", GiBHour: "1", VCoreHour: "1"}} {
+		s.Prices = must(pricesOf(list))
+		for _, text := range []string{"month=2026-04", "from=2026-04-01T00:30&to=2026-04-01T01:10"} {
+			query := queryOf(text)
+			checkShortened(t, s, query, must(s.Overview(t.Context(), query, 0)))
+		}
 	}
 }
 

@@ -33,7 +33,7 @@ func (w Weights) Heaviest(rows []UsageRow, count int) []UsageRow {
 // The keys of each row are the application, its user and its job. The total is that of the whole query.
 //
 // No application has more usage in a range than in its whole life. So the search walks down the indexes of whole usage, and stops
-// when the applications that it has not reached cannot weigh more than those that it has. A range with few applications is read whole.
+// when the applications that it has not reached must weigh less than those that it has. A range with few applications is read whole.
 func (v UsageView) CostliestApplications(query UsageQuery, weights Weights, total Tally, count int) ([]UsageRow, error) {
 	query.By = []string{ApplicationKey, "user", JobKey}
 	for depth := int64(firstDepth); depth < total.Applications; depth *= 4 {
@@ -49,7 +49,7 @@ func (v UsageView) CostliestApplications(query UsageQuery, weights Weights, tota
 			return nil, err
 		}
 		rows = weights.Heaviest(rows, count)
-		if len(rows) == count && weights.Of(rows[count-1].Tally) >= weights.Of(unreached) {
+		if len(rows) == count && weights.Of(rows[count-1].Tally) > weights.Of(unreached) {
 			return rows, nil
 		}
 	}
