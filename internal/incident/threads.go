@@ -42,9 +42,13 @@ func followThread(id string, dumps []*yarn.Threads) (thread record.Thread, inEve
 	return thread, true
 }
 
-// leastCut returns the stack that reaches furthest towards the start of its thread.
-// Hadoop prints only the 20 innermost frames, so a dump that is taken during a deep call lacks the callers.
+// leastCut returns a whole stack if there is one, and otherwise the stack that reaches furthest towards the start of its thread.
+// Hadoop prints only the innermost frames, so a dump that is taken during a deep call lacks the callers.
 func leastCut(stacks []yarn.Stack) yarn.Stack {
+	candidates := slices.DeleteFunc(slices.Clone(stacks), yarn.Stack.MayBeCut)
+	if len(candidates) == 0 {
+		candidates = stacks
+	}
 	reach := func(stack yarn.Stack) (others int) {
 		for _, other := range stacks {
 			if indexOfCut(stack, other) >= 0 {
@@ -53,7 +57,7 @@ func leastCut(stacks []yarn.Stack) yarn.Stack {
 		}
 		return others
 	}
-	return slices.MaxFunc(stacks, func(a, b yarn.Stack) int { return cmp.Compare(reach(a), reach(b)) })
+	return slices.MaxFunc(candidates, func(a, b yarn.Stack) int { return cmp.Compare(reach(a), reach(b)) })
 }
 
 // sharedFrames returns the frames of the shown stack that the thread has not left between the dumps.
@@ -68,7 +72,7 @@ func sharedFrames(shown yarn.Stack, stacks []yarn.Stack) []string {
 			switch {
 			case indexOfMethod(stack, frame) >= 0, cut >= 0 && index > cut:
 				witnesses++
-			case cut >= 0:
+			case cut >= 0 || !stack.MayBeCut():
 				hasLeft = true
 			}
 		}
@@ -79,9 +83,9 @@ func sharedFrames(shown yarn.Stack, stacks []yarn.Stack) []string {
 	return shared
 }
 
-// indexOfCut returns where a stack has the last frame of another stack, or -1.
+// indexOfCut returns where a stack has the frame at which another stack was cut, or -1.
 func indexOfCut(stack, other yarn.Stack) int {
-	if len(other.Frames) == 0 {
+	if !other.MayBeCut() {
 		return -1
 	}
 	return indexOfMethod(stack, other.Frames[len(other.Frames)-1])

@@ -76,6 +76,10 @@ func (l *lines) addTimeLine(timeLine incident.TimeLine) {
 func (l *lines) addThreads(threads []record.Thread) {
 	for _, thread := range threads {
 		l.add("")
+		if len(thread.SharedFrames) == 0 {
+			l.add("Thread %s: %s. Hadoop has cut its stacks too early to compare them.", thread.Name, strings.Join(thread.States, ", "))
+			continue
+		}
 		l.add("Thread %s: %s. It has not left these frames between the dumps:", thread.Name, strings.Join(thread.States, ", "))
 		for _, frame := range thread.SharedFrames {
 			l.add("  %s", frame)

@@ -1,5 +1,7 @@
 package yarn
 
+import "strings"
+
 // Threads is what one thread dump of the ResourceManager shows about the scheduler.
 type Threads struct {
 	// Proposers and Committers are the Capacity scheduler's asynchronous threads. A proposer looks for containers to assign,
@@ -13,11 +15,19 @@ type Threads struct {
 	Text string
 }
 
+// StackDepth is how many frames of a thread Hadoop prints.
+const StackDepth = 20
+
 // Stack is the state and the call stack of one thread.
 type Stack struct {
 	ID, Name, State string
 	// Frames begins with the innermost call.
 	Frames []string
+}
+
+// MayBeCut reports whether Hadoop may have left out the stack's outer calls.
+func (s Stack) MayBeCut() bool {
+	return len(s.Frames) >= StackDepth && !strings.HasPrefix(s.Frames[len(s.Frames)-1], "java.lang.Thread.run(")
 }
 
 // Thread is one thread of a dump.

@@ -9,12 +9,8 @@ import (
 	"example.com/yarn_exporter.git/internal/yarn"
 )
 
-const (
-	// stackDepth is how many frames of a thread Hadoop prints.
-	stackDepth = 20
-	// maxStackBytes limits how much of one thread's text is read into a yarn.Stack.
-	maxStackBytes = 16 << 10
-)
+// maxStackBytes limits how much of one thread's text is read into a yarn.Stack.
+const maxStackBytes = 16 << 10
 
 // ThreadsEndpoint asks for a thread dump. The ResourceManager also writes the dump to its log.
 func ThreadsEndpoint() Endpoint[*yarn.Threads] {
@@ -74,7 +70,7 @@ func addAsynchronousThread(threads *yarn.Threads, thread yarn.Thread) {
 // A dump keeps only the innermost frames of a deep stack, and the thread's class is in the outermost frame.
 func mayBeAsynchronous(thread yarn.Thread) bool {
 	nameFits := strings.HasPrefix(thread.Name, "Thread-") || strings.HasPrefix(thread.Name, "AsyncCapacitySchedulerThread")
-	return nameFits && runsSchedulerCode(thread) && strings.Count(thread.Text, "\n    ") >= stackDepth
+	return nameFits && runsSchedulerCode(thread) && strings.Count(thread.Text, "\n    ") >= yarn.StackDepth
 }
 
 func decodeStack(text string) yarn.Stack {
