@@ -184,7 +184,7 @@ func (r *Room) Fit(partition string, size yarn.Resources) *Fit {
 	if cached := r.fits[key]; cached != nil {
 		return cached
 	}
-	fit := &Fit{size: size}
+	fit := &Fit{size: size, Large: make([]*Node, 0, len(r.nodes))} // Most nodes are large enough for most containers.
 	counted := scheduler.Rules{Fair: r.Fair, MemoryOnly: r.MemoryOnly}.Counted(size)
 	for _, node := range r.nodes {
 		isInPartition := r.Fair || node.Partition == partition

@@ -125,9 +125,10 @@ func (s *silenceWatch) findSilent(in detect.Input, hosts *roster) {
 		return
 	}
 	s.groupedAt = current
-	// The list of unmeasured nodes can hold every node, so its memory is used again.
+	// The lists of unmeasured and of unproven nodes can hold every node, so their memory is used again.
 	clear(s.signs.unmeasured)
-	signs := nodeSigns{unmeasured: s.signs.unmeasured[:0]}
+	clear(s.signs.unproven)
+	signs := nodeSigns{unmeasured: s.signs.unmeasured[:0], unproven: s.signs.unproven[:0]}
 	for _, node := range in.Nodes.Running {
 		signs.add(in, hosts, node)
 	}
