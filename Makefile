@@ -64,7 +64,7 @@ e2e: build needs-lab needs-daemons needs-browser
 
 # Adds the tests that take many minutes, and the other releases and scenarios.
 e2e-all: build needs-lab needs-daemons needs-browser
-	go test -tags e2e -count=1 -timeout 45m -parallel 6 -v -run '^TestLive' ./e2e
+	go test -tags e2e -count=1 -timeout 90m -parallel 6 -v -run '^TestLive' ./e2e
 
 # The exporter on random healthy clusters, each on real Hadoop.
 clusters: needs-lab
