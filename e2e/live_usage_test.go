@@ -68,6 +68,14 @@ func TestLiveTheUsageDashboardCountsTwoReplicasOnce(t *testing.T) {
 		}
 	}
 	time.Sleep(20 * time.Second) // With the scenario's last wait, that is a poll and the rules' minute.
+	// A switch between the replicas can add or lose a poll, which is more than the totals may differ by.
+	for _, promQL := range []string{
+		`count(last_over_time(instance:yarn_usage_lead:rank[1h]))`,
+		`count_over_time(up{instance="` + steady + `"}[1h]) - sum_over_time(up{instance="` + steady + `"}[1h])`,
+		`sum(yarn_queue_allocated_memory_byte_seconds_total{instance="` + steady + `"}) / 2^30 / 3600`,
+	} {
+		t.Logf("%v is %s", query(prometheus, promQL, time.Now()), promQL)
+	}
 	gibHours, vcoreHours := func(user string) float64 { return spent[user][0] / 1024 / 3600 }, func(user string) float64 { return spent[user][1] / 3600 }
 	for promQL, want := range map[string]float64{
 		panel("usage", "GiB-hours"): gibHours(""), panel("usage", "Vcore-hours"): vcoreHours(""),
