@@ -67,7 +67,7 @@ func TestLiveTheUsageDashboardCountsTwoReplicasOnce(t *testing.T) {
 			spent = spentBy(answer)
 		}
 	}
-	time.Sleep(20 * time.Second) // With the scenario's last wait, that is a poll and the rules' minute.
+	time.Sleep(80 * time.Second) // With the scenario's last wait, that is a poll and the rules' two minutes.
 	// A switch between the replicas can add or lose a poll, which is more than the totals may differ by.
 	for _, promQL := range []string{
 		`count(last_over_time(instance:yarn_usage_lead:rank[1h]))`,

@@ -49,7 +49,7 @@ tests:
       - {series: 'yarn_queue_allocated_vcore_seconds_total{instance="c", queue="q"}', values: _x17 0+60x13}
     promql_expr_test:
       - expr: sum(sum_over_time(queue:yarn_allocated_vcore_seconds:increase1m[1h]))
-        eval_time: 30m
+        eval_time: 31m
         exp_samples: [{labels: '{}', value: 1800}]
 
   - name: one replica cannot reach Hadoop, and then catches up
@@ -63,7 +63,7 @@ tests:
       - {series: 'yarn_queue_allocated_vcore_seconds_total{instance="b", queue="q"}', values: 0+60x30}
     promql_expr_test:
       - expr: sum(sum_over_time(queue:yarn_allocated_vcore_seconds:increase1m[1h]))
-        eval_time: 30m
+        eval_time: 31m
         exp_samples: [{labels: '{}', value: 1800}]
 
   - name: the only replica is not scraped for five minutes
@@ -74,7 +74,7 @@ tests:
       - {series: 'yarn_queue_allocated_vcore_seconds_total{instance="a", queue="q"}', values: 0+60x9 stale _x4 900+60x15}
     promql_expr_test:
       - expr: sum(sum_over_time(queue:yarn_allocated_vcore_seconds:increase1m[1h]))
-        eval_time: 30m
+        eval_time: 31m
         exp_samples: [{labels: '{}', value: 1800}]
 
   - name: the only replica is down for ten minutes, shows its saved counter once, and then adds what it missed
@@ -85,7 +85,7 @@ tests:
       - {series: 'yarn_queue_allocated_vcore_seconds_total{instance="a", queue="q"}', values: 0+30x20 stale _x18 600 1230+30x39}
     promql_expr_test:
       - expr: sum(sum_over_time(queue:yarn_allocated_vcore_seconds:increase1m[2h]))
-        eval_time: 40m
+        eval_time: 41m
         exp_samples: [{labels: '{}', value: 2400}]
 
   - name: the same after a downtime that is longer than the rule looks back
@@ -96,8 +96,18 @@ tests:
       - {series: 'yarn_queue_allocated_vcore_seconds_total{instance="a", queue="q"}', values: 0+30x20 stale _x58 600 2430+30x39}
     promql_expr_test:
       - expr: sum(sum_over_time(queue:yarn_allocated_vcore_seconds:increase1m[2h]))
-        eval_time: 60m
+        eval_time: 61m
         exp_samples: [{labels: '{}', value: 3600}]
+
+  - name: the last minute is not counted yet, because a scrape may still add to it
+    interval: 15s
+    input_series:
+      - {series: 'yarn_usage_start_timestamp_seconds{instance="a"}', values: 1x40}
+      - {series: 'yarn_queue_allocated_vcore_seconds_total{instance="a", queue="q"}', values: 0+15x40}
+    promql_expr_test:
+      - expr: sum(sum_over_time(queue:yarn_allocated_vcore_seconds:increase1m[1h]))
+        eval_time: 10m
+        exp_samples: [{labels: '{}', value: 540}]
 
   - name: replicas differ about who is past the limit
     interval: 1m
@@ -110,7 +120,7 @@ tests:
       - {series: 'yarn_user_allocated_vcore_seconds_total{instance="b", queue="q", user="dave"}', values: 0+60x30}
     promql_expr_test:
       - expr: sum(sum_over_time(user:yarn_allocated_vcore_seconds:increase1m[1h]))
-        eval_time: 30m
+        eval_time: 31m
         exp_samples: [{labels: '{}', value: 1800}]
 
   - name: a user's waste goes to the queues by what they were allocated
@@ -124,7 +134,7 @@ tests:
       - {series: 'yarn_nodemanager_user_used_vcore_seconds_total{user="u", node="n"}', values: 0+60x9}
     promql_expr_test:
       - expr: sum by (user, queue) (user_queue:yarn_unused_vcore_seconds:increase1m)
-        eval_time: 8m
+        eval_time: 9m
         exp_samples: [{labels: '{user="u", queue="p"}', value: 225}, {labels: '{user="u", queue="q"}', value: 75}]
 
   - name: start delays are counted once, by two replicas of which the oldest restarts
@@ -140,7 +150,7 @@ tests:
       - {series: 'yarn_queue_start_delay_seconds_bucket{instance="b", queue="q", le="+Inf"}', values: 0x20 4+4x79 320x19}
     promql_expr_test:
       - expr: round(sum by (le) (sum_over_time(queue:yarn_start_delay_seconds_bucket:increase1m[1h])), 10)
-        eval_time: 30m
+        eval_time: 31m
         exp_samples: [{labels: '{le="10"}', value: 240}, {labels: '{le="+Inf"}', value: 320}]
 
   - name: the first quick start after slow ones is not taken for a slow one
@@ -153,7 +163,7 @@ tests:
       - {series: 'yarn_queue_start_delay_seconds_bucket{instance="a", queue="q", le="+Inf"}', values: 5x101 6x99}
     promql_expr_test:
       - expr: ceil(histogram_quantile(0.95, sum by (le) (sum_over_time(queue:yarn_start_delay_seconds_bucket:increase1m[20m]))))
-        eval_time: 30m
+        eval_time: 31m
         exp_samples: [{labels: '{}', value: 1}]
 
   - name: the restart of a lone exporter takes no starts away
@@ -165,5 +175,5 @@ tests:
       - {series: 'yarn_queue_start_delay_seconds_bucket{instance="a", queue="q", le="+Inf"}', values: 0x20 2+2x24 50x14 0x20 0.5+0.5x19 10x18}
     promql_expr_test:
       - expr: round(sum(sum_over_time(queue:yarn_start_delay_seconds_bucket:increase1m[1h])), 10)
-        eval_time: 30m
+        eval_time: 31m
         exp_samples: [{labels: '{}', value: 60}]
