@@ -13,7 +13,7 @@ func TestThreadsAreToldByTheirStacks(t *testing.T) {
 		return "\nThread 7 (" + name + "):\n  State: RUNNABLE\n  Stack:\n    " + strings.Join(frames, "\n    ")
 	}
 	sleep, loop := "java.lang.Thread.sleep(Native Method)", capacity+"CapacityScheduler$AsyncScheduleThread.run(X)"
-	deep := strings.Fields(strings.Repeat(capacity+"LeafQueue.assignContainers(X) ", stackDepth))
+	deep := strings.Fields(strings.Repeat(capacity+"LeafQueue.assignContainers(X) ", yarn.StackDepth))
 	for name, c := range map[string]struct {
 		text                  string
 		proposers, committers int
