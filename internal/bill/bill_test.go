@@ -61,6 +61,8 @@ func (s Source) ask(parameters url.Values) (Query, Report) {
 
 func same(a, b record.Tally) bool { return fmt.Sprint(a) == fmt.Sprint(b) }
 
+func sameRow(a, b Row) bool { return slices.Equal(a.Keys, b.Keys) && same(a.Tally, b.Tally) }
+
 // drawLife writes an application that may wait, move, vanish, come back, be read after its end, and end in any way.
 func drawLife(t *rapid.T, s Source, number int) {
 	pick := func(name string, choices ...string) string { return rapid.SampledFrom(choices).Draw(t, name) }
@@ -298,8 +300,7 @@ func TestTheCostliestAreThoseOfTheWholeList(t *testing.T) {
 			for by, got := range map[string][]Row{"application,user,job": overview.Applications, "user,job": overview.Jobs} {
 				grouping, all := s.ask(query.With("by", by))
 				want := slices.DeleteFunc(all.InOrderOfCost(grouping.By), func(row Row) bool { return s.Prices.Weights().Of(row.Tally) == 0 })
-				isSame := func(a, b Row) bool { return slices.Equal(a.Keys, b.Keys) && same(a.Tally, b.Tally) }
-				if len(got) == 0 || !slices.EqualFunc(got, want[:min(10, len(want))], isSame) {
+				if len(got) == 0 || !slices.EqualFunc(got, want[:min(10, len(want))], sameRow) {
 					t.Errorf("%v, %s, by %s: got %v", list, text, by, got)
 				}
 			}
@@ -358,9 +359,8 @@ func checkShortened(t *testing.T, s Source, query Query, ofAnyKey Overview) {
 	if got.IsShortened {
 		want = want[:20]
 	}
-	isSame := func(a, b Row) bool { return slices.Equal(a.Keys, b.Keys) && same(a.Tally, b.Tally) }
-	hasSameLists := slices.EqualFunc(got.InOrderOfCost(query.By), want, isSame) && slices.EqualFunc(got.Applications, ofAnyKey.Applications, isSame)
-	if !hasSameLists || !isSame(got.Total, whole.Total) || !got.Total.Cost.Equal(whole.Total.Cost) {
+	hasSameLists := slices.EqualFunc(got.InOrderOfCost(query.By), want, sameRow) && slices.EqualFunc(got.Applications, ofAnyKey.Applications, sameRow)
+	if !hasSameLists || !sameRow(got.Total, whole.Total) || !got.Total.Cost.Equal(whole.Total.Cost) {
 		t.Errorf("%v: got %v", query.Parameters, got.Report)
 	}
 }
@@ -397,16 +397,15 @@ func TestTheFirstPageByJobIsThatOfTheWholeReport(t *testing.T) {
 		readings = append(readings, record.Reading{Application: app, At: end})
 	}
 	s.write(record.Changes{Readings: readings, ReadUntil: april.AddDate(0, 2, 0)})
-	isSame := func(a, b Row) bool { return slices.Equal(a.Keys, b.Keys) && same(a.Tally, b.Tally) }
 	for _, text := range []string{"from=2026-04-01&to=2026-04-08", "month=2026-04&time_zone=Asia/Kolkata", "from=2026-04-02&to=2026-04-08&user=user1"} {
 		for _, firstRows := range []int{3, 15} {
 			query := queryOf(text + "&by=job")
 			got, whole := must(s.Overview(t.Context(), query, firstRows)), must(s.Overview(t.Context(), query, 0))
-			if !slices.Contains(got.shownJobs, record.OneOff) || !got.Before.HasRows || !slices.EqualFunc(got.Jobs, whole.Jobs, isSame) {
+			if !slices.Contains(got.shownJobs, record.OneOff) || !got.Before.HasRows || !slices.EqualFunc(got.Jobs, whole.Jobs, sameRow) {
 				t.Fatalf("%s: got %v for %v, want %v", text, got.Jobs, got.shownJobs, whole.Jobs)
 			}
 			for _, row := range got.InOrderOfCost(query.By)[:firstRows] {
-				if before := got.Before.RowWith(row.Keys); !isSame(before, whole.Before.RowWith(row.Keys)) {
+				if before := got.Before.RowWith(row.Keys); !sameRow(before, whole.Before.RowWith(row.Keys)) {
 					t.Errorf("%s: %v had %v before", text, row.Keys, before)
 				}
 			}
