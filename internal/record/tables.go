@@ -10,7 +10,7 @@ import (
 )
 
 // This file gives a new database its tables. The migrations run once in a process, and each new database is a copy of their result.
-// To copy is ten times as fast, and takes one commit.
+// A copy parses no SQL, and takes one commit.
 
 // modelAddress names the empty record in memory. All connections of the process that use this name share that database.
 const modelAddress = "file:/empty-record?vfs=memdb"
