@@ -168,5 +168,5 @@ func (p *usagePlan) parameter(value string) string {
 // sql returns a named statement with the plan's pieces. The rows are for the placeholder of that name.
 func (p *usagePlan) sql(name, rows string) string {
 	return fill(name, "{rows}", rows, "{keys}", p.keys, "{groups}", p.groups, "{losses}", p.losses,
-		"{join}", p.join, "{where}", p.where.String())
+		"{join}", p.join, "{where}", p.where.String(), "{id}", statement("id_of_application"))
 }

@@ -120,7 +120,7 @@ SELECT
 -- name: list_heaviest_spans
 SELECT u.application, min(u.hour), max(u.hour) + 1,
     :memory * sum(u.memory) + :vcores * sum(u.vcores) + :gpus * sum(iif(u.resource = :gpu, u.custom, 0)) AS weight,
-    coalesce((SELECT id FROM applications WHERE key = u.application), '(removed)') AS id
+    {id} AS id
 FROM ({rows}) u {join}
 WHERE {where}
 GROUP BY u.application ORDER BY weight DESC, id LIMIT :limit
